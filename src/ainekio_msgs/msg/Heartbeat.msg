@@ -1,0 +1,4 @@
+# From a goal's owner to safety, every 100 ms: I am here, and I still want this command.
+
+string owner       # As in the Perform goal.
+string command_id  # The goal's id.
