@@ -1,0 +1,75 @@
+/* The whole body behind its drivers. No ROS, no ESP-IDF, no allocation; every call is handed the time.
+ *
+ * Two tasks use it. The servo task calls ak_body_tick and nothing else. The link task calls the rest, and
+ * alone uses `stills`, the camera, the battery and storage. They share only `motion`, under the lock, which
+ * is never held across a driver call. So neither the network nor the camera can delay a tick. */
+#ifndef AINEKIO_BODY_H
+#define AINEKIO_BODY_H
+
+#include "ainekio/battery.h"
+#include "ainekio/motion.h"
+#include "ainekio/stills.h"
+
+enum {
+    AK_LATCH_RECORD_BYTES = 4
+};
+
+typedef struct {
+    void (*lock)(void);
+    void (*unlock)(void);
+    /* Joints with an index below `powered` get pulses; the others go limp. */
+    void (*write_servos)(const uint16_t *angle_cdeg, uint8_t powered);
+    /* Millivolts, or a negative number on failure. */
+    int32_t (*read_battery)(void);
+    /* Copies up to AK_LATCH_RECORD_BYTES. Returns the stored size, or a negative number if none was ever
+     * stored. */
+    int32_t (*load_latch)(uint8_t *record);
+    bool (*store_latch)(const uint8_t *record);
+    ak_camera camera;
+} ak_drivers;
+
+typedef struct {
+    ak_drivers drivers;
+    ak_motion motion;
+    ak_stills stills;
+    ak_battery battery;
+    int64_t battery_due_us;
+    bool stored_estop;
+    const ak_trigger *pending_still; /* Of the command that is CAPTURING. */
+    uint32_t still_number;           /* Of the last command that completed. */
+    ak_still_failure still_failure;
+} ak_body;
+
+/* A consistent copy of what the host is told. */
+typedef struct {
+    uint32_t boot_id;
+    uint32_t epoch;
+    uint32_t latch;
+    bool estop;
+    bool moving;
+    uint16_t angle_cdeg[AK_JOINTS];
+    ak_battery battery;
+    ak_command command;
+    uint16_t cycles_done;
+    uint32_t played_ms;
+    uint32_t still_number;
+    ak_still_failure still_failure;
+} ak_report;
+
+void ak_body_init(ak_body *body, const ak_drivers *drivers, uint32_t boot_id);
+
+/* Servo task: call every AK_TICK_MS. */
+void ak_body_tick(ak_body *body, int64_t now_us);
+
+/* Link task: the functions of motion.h, under the lock. */
+void ak_body_start(ak_body *body, const ak_start *start, int64_t now_us);
+void ak_body_renew(ak_body *body, const ak_lease *lease, int64_t now_us);
+void ak_body_stop(ak_body *body, uint32_t epoch);
+void ak_body_estop(ak_body *body);
+void ak_body_clear_estop(ak_body *body, uint32_t boot_id, uint32_t latch);
+
+/* Link task: does the slow work (storage, battery, camera), then reports. Call it after every batch of input.
+ */
+void ak_body_service(ak_body *body, int64_t now_us, ak_report *report);
+
+#endif

@@ -1,0 +1,85 @@
+/* Whether the body moves: the one command that it holds, that command's lease, stop and e-stop.
+ *
+ * A command goes MOVING -> CAPTURING -> ENDED, or straight to ENDED when it is cut short or refused. Its
+ * record stays until the next start. Every input is safe to receive twice, late or out of order. Times are
+ * microseconds on the body's monotonic clock. Nothing here locks: see body.h. */
+#ifndef AINEKIO_MOTION_H
+#define AINEKIO_MOTION_H
+
+#include "ainekio/id.h"
+#include "ainekio/player.h"
+
+enum {
+    AK_LEASE_US = 600000
+};
+
+typedef enum {
+    AK_PHASE_NONE,
+    AK_PHASE_MOVING,
+    AK_PHASE_CAPTURING,
+    AK_PHASE_ENDED
+} ak_phase;
+
+typedef enum {
+    AK_ENDING_COMPLETED,
+    AK_ENDING_STOPPED,
+    AK_ENDING_LEASE_EXPIRED,
+    AK_ENDING_ESTOP,
+    AK_ENDING_BAD_TRAJECTORY
+} ak_ending;
+
+typedef struct {
+    uint32_t boot_id;
+    uint32_t sequence;
+    int64_t body_time_us; /* An echo of this body's clock. The lease runs from then, not from its arrival. */
+} ak_lease;
+
+typedef struct {
+    uint32_t epoch;
+    ak_lease lease;
+    ak_id id;
+    ak_trajectory trajectory;
+} ak_start;
+
+typedef struct {
+    uint32_t sequence;
+    ak_id id;
+    ak_phase phase;
+    ak_ending ending;
+    int64_t completed_us;
+} ak_command;
+
+typedef struct {
+    uint32_t boot_id;
+    uint32_t epoch;
+    uint32_t latch;
+    bool estop;
+    int64_t lease_ends_us;
+    ak_command command;
+    ak_player player;
+    ak_servos servos;
+} ak_motion;
+
+/* Unless the e-stop is latched, the servos then power up one by one and ease to stand. */
+void ak_motion_init(ak_motion *motion, uint32_t boot_id, bool estop);
+
+/* Takes the command if it is the next in sequence, of this epoch, under a live lease, and none is under way.
+ */
+void ak_motion_start(ak_motion *motion, const ak_start *start, int64_t now_us);
+
+void ak_motion_renew(ak_motion *motion, const ak_lease *lease, int64_t now_us);
+
+/* Ends that epoch. If it has ended already, so has every command that was started in it. */
+void ak_motion_stop(ak_motion *motion, uint32_t epoch);
+
+void ak_motion_estop(ak_motion *motion);
+
+/* Clears the named latch and no later one. The servos stay limp until the next command. */
+void ak_motion_clear_estop(ak_motion *motion, uint32_t boot_id, uint32_t latch);
+
+/* Ends a CAPTURING command, once its still has been delivered or has failed. */
+void ak_motion_captured(ak_motion *motion);
+
+void ak_motion_tick(ak_motion *motion, int64_t now_us);
+
+#endif

@@ -1,0 +1,109 @@
+/* Stills: a bounded queue of triggers in front of the camera's one frame buffer.
+ *
+ * The trigger at the head gets a frame exposed after it, and holds the buffer while the frame goes out in
+ * paced chunks, until the host acknowledges it or its deadline passes. Times are microseconds on the body's
+ * monotonic clock. One task owns all of this, and no call blocks. */
+#ifndef AINEKIO_STILLS_H
+#define AINEKIO_STILLS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ainekio/id.h"
+
+enum {
+    AK_CHUNK_BYTES = 1024,
+    AK_MAX_STILL_BYTES = 262144,
+    AK_CHUNK_MAP_BYTES = AK_MAX_STILL_BYTES / AK_CHUNK_BYTES / 8,
+    AK_TRIGGERS = 8,
+    AK_CHUNK_GAP_US = 1000,
+    AK_SETTLE_US = 200000, /* After a motion, for the legs to catch up and the body to stop rocking. */
+    AK_STILL_DEADLINE_US = 4000000
+};
+
+typedef enum {
+    AK_ORIGIN_REQUEST,
+    AK_ORIGIN_ACTION
+} ak_origin;
+
+typedef enum {
+    AK_STILL_OK,
+    AK_STILL_NO_FRAME,
+    AK_STILL_BAD_SIZE,
+    AK_STILL_UNDELIVERED,
+    AK_STILL_DAMAGED
+} ak_still_failure;
+
+typedef enum {
+    AK_VERDICT_INCOMPLETE,
+    AK_VERDICT_RECEIVED,
+    AK_VERDICT_DAMAGED
+} ak_verdict;
+
+typedef struct {
+    const uint8_t *jpeg; /* The driver's buffer, valid until it is released. */
+    uint32_t size;
+    uint16_t width;
+    uint16_t height;
+    int64_t exposure_us; /* When the exposure began, which is before the sensor's read-out. */
+} ak_frame;
+
+/* The driver refills its buffer as soon as it is released, so the frame waiting in it may be of any age. */
+typedef struct {
+    bool (*take)(ak_frame *frame); /* False if no frame is ready. Never waits. */
+    void (*release)(void);
+} ak_camera;
+
+typedef struct {
+    uint32_t number; /* From 1. 0 marks a slot never used. */
+    ak_origin origin;
+    ak_id origin_id;
+    int64_t event_us;
+    int64_t expose_after_us;
+    bool done;
+    ak_still_failure failure;
+} ak_trigger;
+
+typedef struct {
+    const ak_trigger *trigger;
+    const ak_frame *frame;
+    uint32_t crc32;
+    uint16_t index;
+    const uint8_t *data;
+    uint16_t size;
+} ak_chunk;
+
+typedef struct {
+    ak_camera camera;
+    ak_trigger triggers[AK_TRIGGERS]; /* A ring. Finished triggers stay, so that a repeated request is known. */
+    uint32_t queued;
+    uint32_t finished;
+    bool holding;
+    ak_frame frame;
+    uint32_t crc32;
+    uint8_t unsent[AK_CHUNK_MAP_BYTES];
+    int64_t sent_us;
+} ak_stills;
+
+void ak_stills_init(ak_stills *stills, const ak_camera *camera);
+
+/* Queues a still for a request, once for each id. Returns its failure, if it is known to have failed.
+ * A full queue drops the request, which the host repeats. */
+ak_still_failure ak_stills_request(ak_stills *stills, const ak_id *id, int64_t now_us);
+
+/* Queues the still of a completed motion, for which there is always room. One may be pending at a time.
+ * The result stays valid until it is done and another trigger is queued. */
+const ak_trigger *ak_stills_after_motion(ak_stills *stills, const ak_id *id, int64_t completed_us);
+
+void ak_stills_acknowledge(ak_stills *stills, uint32_t number, ak_verdict verdict,
+                           const uint8_t missing[AK_CHUNK_MAP_BYTES]);
+
+/* Takes frames and enforces the deadline. */
+void ak_stills_service(ak_stills *stills, int64_t now_us);
+
+/* Returns true and the chunk, if one is due. */
+bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, ak_chunk *chunk);
+
+bool ak_stills_busy(const ak_stills *stills);
+
+#endif

@@ -1,0 +1,75 @@
+#include "ainekio/host.h"
+
+#include <pthread.h>
+#include <rcl/error_handling.h>
+#include <time.h>
+
+#include "ainekio/node.h"
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static rcl_context_t context;
+static ak_body body;
+static ak_node node;
+
+static void lock(void) {
+    pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&mutex);
+}
+
+static int64_t clock_ns(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return ((int64_t)now.tv_sec * 1000000000) + now.tv_nsec;
+}
+
+int64_t ak_host_now_us(void) {
+    return clock_ns(CLOCK_MONOTONIC) / 1000;
+}
+
+static int64_t ros_time_ns(void) {
+    return clock_ns(CLOCK_REALTIME);
+}
+
+static bool open_context(uint32_t ros_domain) {
+    rcl_init_options_t options = rcl_get_zero_initialized_init_options();
+    if (rcl_init_options_init(&options, rcl_get_default_allocator()) != RCL_RET_OK) {
+        return false;
+    }
+    context = rcl_get_zero_initialized_context();
+    const bool opened = rcl_init_options_set_domain_id(&options, ros_domain) == RCL_RET_OK &&
+                        rcl_init(0, NULL, &options, &context) == RCL_RET_OK;
+    return rcl_init_options_fini(&options) == RCL_RET_OK && opened;
+}
+
+bool ak_host_open(const ak_drivers *drivers, uint32_t boot_id, uint32_t ros_domain, const char *ros_namespace) {
+    ak_drivers locking = *drivers;
+    locking.lock = lock;
+    locking.unlock = unlock;
+    ak_body_init(&body, &locking, boot_id);
+    const ak_platform platform = {.monotonic_us = ak_host_now_us, .ros_time_ns = ros_time_ns, .simulated = true};
+    return open_context(ros_domain) && ak_node_open(&node, &body, &platform, &context, ros_namespace);
+}
+
+void ak_host_tick(void) {
+    ak_body_tick(&body, ak_host_now_us());
+}
+
+bool ak_host_spin(void) {
+    return ak_node_spin(&node);
+}
+
+const char *ak_host_error(void) {
+    static _Thread_local rcl_error_string_t error;
+    error = rcl_get_error_string();
+    return error.str;
+}
+
+void ak_host_close(void) {
+    ak_node_close(&node);
+    if (rcl_shutdown(&context) != RCL_RET_OK || rcl_context_fini(&context) != RCL_RET_OK) {
+        rcl_reset_error();
+    }
+}

@@ -1,0 +1,43 @@
+/* The core cannot include a ROS header, so it has its own copy of the link's constants. They must agree. */
+#include <ainekio_msgs/msg/body_status.h>
+#include <ainekio_msgs/msg/still_ack.h>
+#include <ainekio_msgs/msg/still_chunk.h>
+#include <ainekio_msgs/msg/still_failure.h>
+
+#include "ainekio/node.h"
+
+#define SAME(core, message) _Static_assert((long)(core) == (long)ainekio_msgs__msg__##message, #message)
+
+SAME(AK_ID_MAX, BodyStart__command_id__MAX_STRING_SIZE);
+SAME(AK_KEEP, Keyframe__KEEP);
+SAME(AK_MAX_KEYFRAMES, Trajectory__MAX_KEYFRAMES);
+SAME(AK_MAX_KEYFRAMES, Trajectory__keyframes__MAX_SIZE);
+
+SAME(AK_PHASE_NONE, BodyStatus__PHASE_NONE);
+SAME(AK_PHASE_MOVING, BodyStatus__PHASE_MOVING);
+SAME(AK_PHASE_CAPTURING, BodyStatus__PHASE_CAPTURING);
+SAME(AK_PHASE_ENDED, BodyStatus__PHASE_ENDED);
+SAME(AK_ENDING_COMPLETED, BodyStatus__ENDING_COMPLETED);
+SAME(AK_ENDING_STOPPED, BodyStatus__ENDING_STOPPED);
+SAME(AK_ENDING_LEASE_EXPIRED, BodyStatus__ENDING_LEASE_EXPIRED);
+SAME(AK_ENDING_ESTOP, BodyStatus__ENDING_ESTOP);
+SAME(AK_ENDING_BAD_TRAJECTORY, BodyStatus__ENDING_BAD_TRAJECTORY);
+SAME(AK_BATTERY_UNKNOWN, BodyStatus__BATTERY_UNKNOWN);
+SAME(AK_BATTERY_ABSENT, BodyStatus__BATTERY_ABSENT);
+SAME(AK_BATTERY_OK, BodyStatus__BATTERY_OK);
+SAME(AK_BATTERY_LOW, BodyStatus__BATTERY_LOW);
+
+SAME(AK_CHUNK_BYTES, StillChunk__CHUNK_BYTES);
+SAME(AK_CHUNK_BYTES, StillChunk__data__MAX_SIZE);
+SAME(AK_MAX_STILL_BYTES, StillChunk__MAX_STILL_BYTES);
+SAME(AK_ORIGIN_REQUEST, StillChunk__ORIGIN_REQUEST);
+SAME(AK_ORIGIN_ACTION, StillChunk__ORIGIN_ACTION);
+SAME(AK_STILL_OK, StillFailure__NONE);
+SAME(AK_STILL_NO_FRAME, StillFailure__NO_FRAME);
+SAME(AK_STILL_BAD_SIZE, StillFailure__BAD_SIZE);
+SAME(AK_STILL_UNDELIVERED, StillFailure__UNDELIVERED);
+SAME(AK_STILL_DAMAGED, StillFailure__DAMAGED);
+SAME(AK_VERDICT_INCOMPLETE, StillAck__INCOMPLETE);
+SAME(AK_VERDICT_RECEIVED, StillAck__RECEIVED);
+SAME(AK_VERDICT_DAMAGED, StillAck__DAMAGED);
+_Static_assert(sizeof((ainekio_msgs__msg__StillAck *)0)->missing == AK_CHUNK_MAP_BYTES, "StillAck.missing");

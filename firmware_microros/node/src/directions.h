@@ -1,0 +1,22 @@
+/* The two halves of the node, private to it. */
+#ifndef AINEKIO_DIRECTIONS_H
+#define AINEKIO_DIRECTIONS_H
+
+#include "ainekio/node.h"
+
+/* Best effort and volatile. Left at the system default, micro-ROS would make a topic transient-local. */
+rmw_qos_profile_t ak_link_qos(size_t depth);
+
+bool ak_inbound_open(ak_node *node);
+
+/* Hands the core whatever the wait set found ready. */
+void ak_inbound_take(ak_node *node);
+
+bool ak_outbound_open(ak_node *node);
+
+/* Publishes whatever is due, and returns when something next will be. */
+int64_t ak_outbound_publish(ak_node *node, const ak_report *report, int64_t now_us);
+
+void ak_outbound_still_failure(ak_node *node, const ak_id *request_id, ak_still_failure failure);
+
+#endif

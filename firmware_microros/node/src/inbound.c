@@ -1,0 +1,160 @@
+/* From the host: messages to calls on the core. Fast DDS does not enforce a message's bounds, so this does.
+ */
+#include <ainekio_msgs/msg/body_estop.h>
+#include <ainekio_msgs/msg/body_lease.h>
+#include <ainekio_msgs/msg/body_status.h>
+#include <ainekio_msgs/msg/body_stop.h>
+#include <ainekio_msgs/msg/keyframe.h>
+#include <ainekio_msgs/msg/still_ack.h>
+#include <rcl/error_handling.h>
+#include <rosidl_runtime_c/string_functions.h>
+#include <string.h>
+
+#include "directions.h"
+
+static bool take(const rcl_subscription_t *subscription, void *message) {
+    if (rcl_take(subscription, message, NULL, NULL) == RCL_RET_OK) {
+        return true;
+    }
+    rcl_reset_error(); /* The host repeats whatever matters. */
+    return false;
+}
+
+/* A string that is too long arrives whole from Fast DDS, and empty from micro-ROS. */
+static bool read_id(const rosidl_runtime_c__String *text, ak_id *id) {
+    if (text->size == 0 || text->size > AK_ID_MAX) {
+        return false;
+    }
+    *id = (ak_id){{0}};
+    memcpy(id->text, text->data, text->size);
+    return true;
+}
+
+static ak_lease read_lease(const ainekio_msgs__msg__BodyLease *lease) {
+    return (ak_lease){.boot_id = lease->boot_id, .sequence = lease->sequence, .body_time_us = lease->body_time_us};
+}
+
+/* One with too many keyframes comes out empty, which the core refuses. */
+static void read_trajectory(const ainekio_msgs__msg__Trajectory *from, ak_trajectory *to) {
+    *to = (ak_trajectory){.count = (uint8_t)(from->keyframes.size > AK_MAX_KEYFRAMES ? 0 : from->keyframes.size),
+                          .loop_begin = from->loop_begin,
+                          .loop_end = from->loop_end,
+                          .loop_count = from->loop_count,
+                          .stand_first = from->stand_first};
+    for (int index = 0; index < to->count; index++) {
+        const ainekio_msgs__msg__Keyframe *keyframe = &from->keyframes.data[index];
+        to->keyframes[index].duration_ms = keyframe->duration_ms;
+        to->keyframes[index].ramp = keyframe->ramp;
+        memcpy(to->keyframes[index].target_cdeg, keyframe->target_cdeg, sizeof keyframe->target_cdeg);
+    }
+}
+
+static void on_estop(ak_node *node, const rcl_subscription_t *subscription) {
+    ainekio_msgs__msg__BodyEstop message;
+    if (!take(subscription, &message)) {
+        return;
+    }
+    if (message.engage) {
+        ak_body_estop(node->body);
+    } else {
+        ak_body_clear_estop(node->body, message.boot_id, message.latch);
+    }
+    node->answer_due = true;
+}
+
+static void on_stop(ak_node *node, const rcl_subscription_t *subscription) {
+    ainekio_msgs__msg__BodyStop message;
+    if (take(subscription, &message)) {
+        ak_body_stop(node->body, message.epoch);
+        node->answer_due = true;
+    }
+}
+
+static void on_start(ak_node *node, const rcl_subscription_t *subscription) {
+    const ainekio_msgs__msg__BodyStart *message = &node->start;
+    ak_start start;
+    if (take(subscription, &node->start) && message->protocol == ainekio_msgs__msg__BodyStatus__PROTOCOL &&
+        read_id(&message->command_id, &start.id)) {
+        start.epoch = message->epoch;
+        start.lease = read_lease(&message->lease);
+        read_trajectory(&message->trajectory, &start.trajectory);
+        ak_body_start(node->body, &start, node->platform.monotonic_us());
+        node->answer_due = true;
+    }
+}
+
+static void on_lease(ak_node *node, const rcl_subscription_t *subscription) {
+    ainekio_msgs__msg__BodyLease message;
+    if (take(subscription, &message)) {
+        const ak_lease lease = read_lease(&message);
+        ak_body_renew(node->body, &lease, node->platform.monotonic_us());
+        node->answer_due = true;
+    }
+}
+
+static void on_still_request(ak_node *node, const rcl_subscription_t *subscription) {
+    ak_id id;
+    if (take(subscription, &node->request) && read_id(&node->request.request_id, &id)) {
+        const ak_still_failure failure = ak_stills_request(&node->body->stills, &id, node->platform.monotonic_us());
+        if (failure != AK_STILL_OK) {
+            ak_outbound_still_failure(node, &id, failure);
+        }
+    }
+}
+
+static void on_still_ack(ak_node *node, const rcl_subscription_t *subscription) {
+    ainekio_msgs__msg__StillAck message;
+    if (take(subscription, &message) && message.boot_id == node->reported.boot_id) {
+        ak_stills_acknowledge(&node->body->stills, message.still_number, (ak_verdict)message.verdict, message.missing);
+    }
+}
+
+#define TYPE_SUPPORT(name)                                                                                             \
+    ROSIDL_TYPESUPPORT_INTERFACE__MESSAGE_SYMBOL_NAME(rosidl_typesupport_c, ainekio_msgs, msg, name)
+
+/* In the order of handling, so that a stop voids a start that arrived with it. micro-ROS shares its receive
+ * slots among all subscriptions, so the depths must add up to no more than their number. The acknowledgement
+ * comes last, so that the core is serviced before a request can reuse the finished trigger's slot. */
+static const struct {
+    const char *topic;
+    const rosidl_message_type_support_t *(*type_support)(void);
+    size_t depth;
+    void (*handle)(ak_node *node, const rcl_subscription_t *subscription);
+} INBOUND[AK_SUBSCRIPTIONS] = {
+    {"body/estop", TYPE_SUPPORT(BodyEstop), 1, on_estop},
+    {"body/stop", TYPE_SUPPORT(BodyStop), 1, on_stop},
+    {"body/start", TYPE_SUPPORT(BodyStart), 1, on_start},
+    {"body/lease", TYPE_SUPPORT(BodyLease), 1, on_lease},
+    {"body/still_request", TYPE_SUPPORT(StillRequest), 2, on_still_request},
+    {"body/still_ack", TYPE_SUPPORT(StillAck), 1, on_still_ack},
+};
+
+/* micro-ROS allocates nothing on receipt: a string or a sequence must already have its full capacity. */
+static bool reserve_buffers(ak_node *node) {
+    static const char longest_id[AK_ID_MAX] = {0};
+    return ainekio_msgs__msg__BodyStart__init(&node->start) &&
+           ainekio_msgs__msg__Keyframe__Sequence__init(&node->start.trajectory.keyframes, AK_MAX_KEYFRAMES) &&
+           rosidl_runtime_c__String__assignn(&node->start.command_id, longest_id, AK_ID_MAX) &&
+           ainekio_msgs__msg__StillRequest__init(&node->request) &&
+           rosidl_runtime_c__String__assignn(&node->request.request_id, longest_id, AK_ID_MAX);
+}
+
+bool ak_inbound_open(ak_node *node) {
+    for (int index = 0; index < AK_SUBSCRIPTIONS; index++) {
+        rcl_subscription_options_t options = rcl_subscription_get_default_options();
+        options.qos = ak_link_qos(INBOUND[index].depth);
+        if (rcl_subscription_init(&node->subscriptions[index], &node->handle, INBOUND[index].type_support(),
+                                  INBOUND[index].topic, &options) != RCL_RET_OK) {
+            return false;
+        }
+    }
+    return reserve_buffers(node);
+}
+
+void ak_inbound_take(ak_node *node) {
+    for (int index = 0; index < AK_SUBSCRIPTIONS; index++) {
+        if (node->wait_set.subscriptions[index] != NULL) {
+            INBOUND[index].handle(node, &node->subscriptions[index]);
+        }
+    }
+}

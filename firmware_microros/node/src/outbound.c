@@ -1,0 +1,170 @@
+/* To the host: the core's report and chunks as messages. They borrow their buffers, so none is ever
+ * finalized. */
+#include <ainekio_msgs/msg/body_status.h>
+#include <ainekio_msgs/msg/still_chunk.h>
+#include <ainekio_msgs/msg/still_failure.h>
+#include <math.h>
+#include <rcl/error_handling.h>
+#include <sensor_msgs/msg/battery_state.h>
+#include <sensor_msgs/msg/joint_state.h>
+#include <string.h>
+
+#include "directions.h"
+
+enum {
+    TICK_US = AK_TICK_MS * 1000,
+    IDLE_PERIOD_US = 200000,
+    BATTERY_PERIOD_US = 1000000,
+    NS_PER_S = 1000000000
+};
+
+static const char *const JOINT_NAMES[AK_JOINTS] = {"R1", "R2", "L1", "L2", "R4", "R3", "L3", "L4"};
+static const double RAD_PER_CDEG = 3.14159265358979323846 / 18000.0;
+
+bool ak_outbound_open(ak_node *node) {
+    const struct {
+        const char *topic;
+        const rosidl_message_type_support_t *type_support;
+    } outbound[AK_PUBLISHERS] = {
+        [AK_OUT_STATUS] = {"body/status", ROSIDL_GET_MSG_TYPE_SUPPORT(ainekio_msgs, msg, BodyStatus)},
+        [AK_OUT_JOINTS] = {"joint_states", ROSIDL_GET_MSG_TYPE_SUPPORT(sensor_msgs, msg, JointState)},
+        [AK_OUT_BATTERY] = {"battery_state", ROSIDL_GET_MSG_TYPE_SUPPORT(sensor_msgs, msg, BatteryState)},
+        [AK_OUT_CHUNK] = {"body/still_chunk", ROSIDL_GET_MSG_TYPE_SUPPORT(ainekio_msgs, msg, StillChunk)},
+        [AK_OUT_STILL_FAILURE] = {"body/still_failure", ROSIDL_GET_MSG_TYPE_SUPPORT(ainekio_msgs, msg, StillFailure)},
+    };
+    rcl_publisher_options_t options = rcl_publisher_get_default_options();
+    options.qos = ak_link_qos(1);
+    for (int index = 0; index < AK_PUBLISHERS; index++) {
+        if (rcl_publisher_init(&node->publishers[index], &node->handle, outbound[index].type_support,
+                               outbound[index].topic, &options) != RCL_RET_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The message is not const: micro-ROS writes to its strings' sizes. */
+static void publish(ak_node *node, ak_publisher publisher, void *message) {
+    if (rcl_publish(&node->publishers[publisher], message, NULL) != RCL_RET_OK) {
+        rcl_reset_error(); /* To the host this is a lost datagram, which the link expects. */
+    }
+}
+
+static rosidl_runtime_c__String borrow(const char *text) {
+    return (rosidl_runtime_c__String){.data = (char *)text, .size = strlen(text), .capacity = strlen(text) + 1};
+}
+
+static builtin_interfaces__msg__Time stamp_of(const ak_node *node, int64_t body_time_us) {
+    const int64_t age_us = node->platform.monotonic_us() - body_time_us;
+    const int64_t ns = node->platform.ros_time_ns() - (age_us * 1000);
+    return (builtin_interfaces__msg__Time){.sec = (int32_t)(ns / NS_PER_S), .nanosec = (uint32_t)(ns % NS_PER_S)};
+}
+
+static void publish_status(ak_node *node, const ak_report *report, int64_t now_us) {
+    ainekio_msgs__msg__BodyStatus message = {
+        .protocol = ainekio_msgs__msg__BodyStatus__PROTOCOL,
+        .boot_id = report->boot_id,
+        .body_time_us = now_us,
+        .epoch = report->epoch,
+        .simulated = node->platform.simulated,
+        .moving = report->moving,
+        .estop = report->estop,
+        .latch = report->latch,
+        .battery = (uint8_t)report->battery.level,
+        .battery_mv = report->battery.millivolts,
+        .sequence = report->command.sequence,
+        .phase = (uint8_t)report->command.phase,
+        .ending = (uint8_t)report->command.ending,
+        .cycles_done = report->cycles_done,
+        .played_ms = report->played_ms,
+        .still_number = report->still_number,
+        .still_failure = (uint8_t)report->still_failure,
+        .command_id = borrow(report->command.id.text),
+    };
+    publish(node, AK_OUT_STATUS, &message);
+}
+
+static void publish_joints(ak_node *node, const ak_report *report, int64_t now_us) {
+    rosidl_runtime_c__String names[AK_JOINTS];
+    double positions_rad[AK_JOINTS];
+    for (int joint = 0; joint < AK_JOINTS; joint++) {
+        names[joint] = borrow(JOINT_NAMES[joint]);
+        positions_rad[joint] = (report->angle_cdeg[joint] - AK_CENTRE_CDEG) * RAD_PER_CDEG;
+    }
+    sensor_msgs__msg__JointState message = {
+        .header = {.stamp = stamp_of(node, now_us), .frame_id = borrow("")},
+        .name = {names, AK_JOINTS, AK_JOINTS},
+        .position = {positions_rad, AK_JOINTS, AK_JOINTS},
+    };
+    publish(node, AK_OUT_JOINTS, &message);
+}
+
+static void publish_battery(ak_node *node, const ak_battery *battery, int64_t now_us) {
+    sensor_msgs__msg__BatteryState message = {
+        .header = {.stamp = stamp_of(node, now_us), .frame_id = borrow("")},
+        .voltage = battery->level == AK_BATTERY_UNKNOWN ? NAN : (float)battery->millivolts / 1000.0F,
+        .temperature = NAN,
+        .current = NAN,
+        .charge = NAN,
+        .capacity = NAN,
+        .design_capacity = NAN,
+        .percentage = NAN,
+        .present = battery->pack_seen,
+        .location = borrow(""),
+        .serial_number = borrow(""),
+    };
+    publish(node, AK_OUT_BATTERY, &message);
+}
+
+static void publish_chunk(ak_node *node, uint32_t boot_id, const ak_chunk *chunk) {
+    ainekio_msgs__msg__StillChunk message = {
+        .protocol = ainekio_msgs__msg__BodyStatus__PROTOCOL,
+        .boot_id = boot_id,
+        .still_number = chunk->trigger->number,
+        .event_time_us = chunk->trigger->event_us,
+        .exposure_time_us = chunk->frame->exposure_us,
+        .stamp = stamp_of(node, chunk->frame->exposure_us),
+        .size_bytes = chunk->frame->size,
+        .crc32 = chunk->crc32,
+        .width = chunk->frame->width,
+        .height = chunk->frame->height,
+        .index = chunk->index,
+        .origin = (uint8_t)chunk->trigger->origin,
+        .origin_id = borrow(chunk->trigger->origin_id.text),
+        .data = {(uint8_t *)chunk->data, chunk->size, chunk->size},
+    };
+    publish(node, AK_OUT_CHUNK, &message);
+}
+
+void ak_outbound_still_failure(ak_node *node, const ak_id *request_id, ak_still_failure failure) {
+    ainekio_msgs__msg__StillFailure message = {.failure = (uint8_t)failure, .request_id = borrow(request_id->text)};
+    publish(node, AK_OUT_STILL_FAILURE, &message);
+}
+
+int64_t ak_outbound_publish(ak_node *node, const ak_report *report, int64_t now_us) {
+    const bool changed =
+        report->command.phase != node->reported.command.phase || report->moving != node->reported.moving;
+    if (changed || now_us >= node->joints_due_us) {
+        publish_joints(node, report, now_us);
+        node->joints_due_us = now_us + (report->moving ? TICK_US : IDLE_PERIOD_US);
+    }
+    if (changed || node->answer_due || now_us >= node->status_due_us) {
+        publish_status(node, report, now_us);
+        node->reported = *report;
+        node->answer_due = false;
+        node->status_due_us = now_us + IDLE_PERIOD_US;
+    }
+    if (now_us >= node->battery_due_us) {
+        publish_battery(node, &report->battery, now_us);
+        node->battery_due_us = now_us + BATTERY_PERIOD_US;
+    }
+    /* One chunk a spin, so that a stop never waits behind more than one. */
+    ak_chunk chunk;
+    if (ak_stills_next_chunk(&node->body->stills, now_us, &chunk)) {
+        publish_chunk(node, report->boot_id, &chunk);
+    }
+    if (ak_stills_busy(&node->body->stills)) {
+        return now_us + AK_CHUNK_GAP_US;
+    }
+    return node->joints_due_us < node->status_due_us ? node->joints_due_us : node->status_due_us;
+}

@@ -1,0 +1,17 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>ainekio_firmware</name>
+  <version>0.1.0</version>
+  <description>Ainekio's firmware, built as a shared library for the simulator.</description>
+  <maintainer email="maintainers@ainekio.invalid">The Ainekio for ROS 2 maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <buildtool_depend>ament_cmake</buildtool_depend>
+  <depend>ainekio_msgs</depend>
+  <depend>rcl</depend>
+  <depend>sensor_msgs</depend>
+
+  <export>
+    <build_type>ament_cmake</build_type>
+  </export>
+</package>

@@ -1,0 +1,206 @@
+"""The firmware's real core on a clock that the test steps, with drivers that only record and reply."""
+
+import array
+
+from ament_index_python.packages import get_package_prefix, get_package_share_path
+from cffi import FFI
+
+from ainekio_msgs.msg import BodyLease, BodyStart, BodyStatus, Keyframe, StillChunk, Trajectory
+
+ffi = FFI()
+ffi.cdef((get_package_share_path("ainekio_firmware") / "api.h").read_text())
+lib = ffi.dlopen(f"{get_package_prefix('ainekio_firmware')}/lib/libainekio_firmware.so")
+
+TICK_US = 20_000
+STAND = [13500, 4500, 4500, 13500, 0, 18000, 0, 18000]
+
+
+def keyframe(duration_ms, ramp=False, **target_cdeg):
+    joints = ("R1", "R2", "L1", "L2", "R4", "R3", "L3", "L4")
+    targets = [target_cdeg.get(joint, Keyframe.KEEP) for joint in joints]
+    return Keyframe(duration_ms=duration_ms, ramp=ramp, target_cdeg=targets)
+
+
+def swing(cycles):
+    """A loop of 400 ms that keeps R1 moving, and never at its stand angle for long."""
+    keyframes = [keyframe(200, ramp=True, R1=6000), keyframe(200, ramp=True, R1=2000)]
+    return Trajectory(keyframes=keyframes, loop_end=2, loop_count=cycles)
+
+
+class LaggingCamera:
+    """One buffer, exposed on the tick after its release and then kept until it is taken."""
+
+    def __init__(self):
+        self.working = True
+        self.jpeg = b"\xff\xd8\xff\xda\x00\x02" + bytes(range(255)) * 20 + b"\xff\xd9"
+        self.exposure_us = None
+        self.taken = False
+
+    def vsync(self, now_us):
+        if self.working and self.exposure_us is None:
+            self.exposure_us = now_us
+
+    def take(self, frame):
+        assert not self.taken
+        if self.exposure_us is None:
+            return False
+        frame.jpeg = self._buffer = ffi.from_buffer("uint8_t[]", self.jpeg)
+        frame.size, frame.width, frame.height, frame.exposure_us = len(self.jpeg), 1024, 768, self.exposure_us
+        self.taken = True
+        return True
+
+    def release(self):
+        assert self.taken
+        self.exposure_us, self.taken = None, False
+
+
+class SteppedBody:
+    def __init__(self, boot_id=7, flash=None):
+        self.now_us = 5_000_000
+        self.flash = flash
+        self.battery_mv = 7900
+        self.camera = LaggingCamera()
+        self.angles, self.powered = [9000] * 8, 0
+        self._locked = False
+        self._callbacks = []
+        self._errors = []
+        drivers = ffi.new("ak_drivers *")
+        for name in ("lock", "unlock", "write_servos", "read_battery", "load_latch", "store_latch"):
+            self._install(drivers, name, getattr(self, f"_{name}"))
+        self._install(drivers.camera, "take", self.camera.take)
+        self._install(drivers.camera, "release", self.camera.release)
+        self._body = ffi.new("ak_body *")
+        self._stills = ffi.addressof(self._body, "stills")
+        lib.ak_body_init(self._body, drivers, boot_id)
+
+    def _install(self, struct, name, driver):
+        def checked(*arguments):
+            assert self._locked == (name == "unlock"), f"{name} was called with the lock in the wrong state"
+            return driver(*arguments)
+
+        kind = ffi.typeof(getattr(struct, name))
+        self._callbacks.append(ffi.callback(kind, checked, onerror=lambda _, error, __: self._errors.append(error)))
+        setattr(struct, name, self._callbacks[-1])
+
+    def _lock(self):
+        self._locked = True
+
+    def _unlock(self):
+        self._locked = False
+
+    def _write_servos(self, angles, powered):
+        self.angles, self.powered = list(angles[0:8]), powered
+
+    def _read_battery(self):
+        return self.battery_mv
+
+    def _load_latch(self, record):
+        if self.flash is None:
+            return -1
+        ffi.memmove(record, self.flash, min(len(self.flash), 4))
+        return len(self.flash)
+
+    def _store_latch(self, record):
+        self.flash = bytes(record[0:4])
+        return True
+
+    def tick(self, count=1):
+        for _ in range(count):
+            self.now_us += TICK_US
+            lib.ak_body_tick(self._body, self.now_us)
+            self.camera.vsync(self.now_us)
+            self.status()
+
+    def status(self):
+        """Service the body, as its link task does, and return what it would tell the host."""
+        report = ffi.new("ak_report *")
+        lib.ak_body_service(self._body, self.now_us, report)
+        assert not self._errors
+        command = report.command
+        same_name = ("boot_id", "epoch", "latch", "estop", "moving", "cycles_done", "played_ms", "still_number")
+        return BodyStatus(
+            protocol=BodyStatus.PROTOCOL,
+            body_time_us=self.now_us,
+            battery=report.battery.level,
+            battery_mv=report.battery.millivolts,
+            sequence=command.sequence,
+            phase=command.phase,
+            ending=command.ending,
+            command_id=ffi.string(command.id.text).decode(),
+            still_failure=report.still_failure,
+            **{name: getattr(report, name) for name in same_name},
+        )
+
+    def lease(self):
+        """A fresh renewal for the current command."""
+        status = self.status()
+        return BodyLease(boot_id=status.boot_id, sequence=status.sequence, body_time_us=self.now_us)
+
+    def offer(self, trajectory, command_id="command"):
+        """A start that the body would take now."""
+        lease = self.lease()
+        lease.sequence += 1
+        return BodyStart(epoch=self.status().epoch, lease=lease, command_id=command_id, trajectory=trajectory)
+
+    def start(self, start):
+        trajectory = start.trajectory
+        fields = {name: getattr(trajectory, name) for name in ("loop_begin", "loop_end", "loop_count", "stand_first")}
+        fields["count"] = len(trajectory.keyframes)
+        fields["keyframes"] = [(k.duration_ms, k.target_cdeg.tolist(), k.ramp) for k in trajectory.keyframes]
+        value = [start.epoch, _lease(start.lease), [start.command_id.encode()], fields]
+        lib.ak_body_start(self._body, ffi.new("ak_start *", value), self.now_us)
+
+    def renew(self, lease):
+        lib.ak_body_renew(self._body, ffi.new("ak_lease *", _lease(lease)), self.now_us)
+
+    def stop(self, epoch):
+        lib.ak_body_stop(self._body, epoch)
+
+    def estop(self):
+        lib.ak_body_estop(self._body)
+
+    def clear_estop(self, boot_id, latch):
+        lib.ak_body_clear_estop(self._body, boot_id, latch)
+
+    def play(self, trajectory):
+        """Play a trajectory under a live lease, yielding after each tick of its motion."""
+        self.start(self.offer(trajectory))
+        while self.status().phase == BodyStatus.PHASE_MOVING:
+            self.renew(self.lease())
+            self.tick()
+            yield
+
+    def request_still(self, request_id):
+        return lib.ak_stills_request(self._stills, ffi.new("ak_id *", [request_id.encode()]), self.now_us)
+
+    def acknowledge(self, ack):
+        lib.ak_stills_acknowledge(self._stills, ack.still_number, ack.verdict, ack.missing.tolist())
+
+    def next_chunk(self):
+        chunk = ffi.new("ak_chunk *")
+        if not lib.ak_stills_next_chunk(self._stills, self.now_us, chunk):
+            return None
+        return StillChunk(
+            protocol=BodyStatus.PROTOCOL,
+            boot_id=self._body.motion.boot_id,
+            still_number=chunk.trigger.number,
+            event_time_us=chunk.trigger.event_us,
+            exposure_time_us=chunk.frame.exposure_us,
+            size_bytes=chunk.frame.size,
+            crc32=chunk.crc32,
+            index=chunk.index,
+            origin=chunk.trigger.origin,
+            origin_id=ffi.string(chunk.trigger.origin_id.text).decode(),
+            data=array.array("B", ffi.buffer(chunk.data, chunk.size)[:]),
+        )
+
+
+def _lease(lease):
+    return [lease.boot_id, lease.sequence, lease.body_time_us]
+
+
+def standing_body(**options):
+    body = SteppedBody(**options)
+    body.tick(30)
+    assert body.angles == STAND
+    return body
