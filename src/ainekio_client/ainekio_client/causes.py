@@ -1,0 +1,100 @@
+"""Every way in which a command or a capture can end: a stable code, an outcome, and words for the user."""
+
+from dataclasses import dataclass, replace
+
+from ainekio_msgs.msg import CommandReport, StillFailure
+
+COMPLETED: str = CommandReport.COMPLETED
+REJECTED: str = CommandReport.REJECTED
+CANCELLED: str = CommandReport.CANCELLED
+EXPIRED: str = CommandReport.EXPIRED
+FAILED: str = CommandReport.FAILED
+
+
+@dataclass(frozen=True)
+class Cause:
+    code: str
+    outcome: str
+    message: str
+    progress_unknown: bool = False
+
+    def about(self, **details: object) -> "Cause":
+        """Fill the message's placeholders."""
+        return replace(self, message=self.message.format(**details))
+
+    def end(self, report: CommandReport) -> CommandReport:
+        """Make this the final word of a report."""
+        report.outcome, report.code, report.message = self.outcome, self.code, self.message
+        report.progress_unknown = self.progress_unknown
+        return report
+
+
+class Refusal(Exception):
+    def __init__(self, cause: Cause) -> None:
+        super().__init__(cause.message)
+        self.cause = cause
+
+
+OK = Cause("ok", COMPLETED, "{what}")
+UNCONFIRMED = Cause("unconfirmed", FAILED, "{what}")  # Of a stop or an e-stop that the body has not confirmed.
+
+# Refused: nothing moved.
+UNKNOWN_COMMAND = Cause("unknown_command", REJECTED, "There is no motion called {phrase}. Use one of: {names}.")
+TOO_MANY_UNITS = Cause("too_many_units", REJECTED, "The limit is {limit} units a command. Ask for fewer.")
+MALFORMED = Cause("malformed", REJECTED, "The request is malformed: {why}.")
+UNSUPPORTED = Cause("unsupported", REJECTED, "This robot does not support {what}. Use one of: {supported}.")
+DUPLICATE_ID = Cause("duplicate_id", REJECTED, "That id has been used already. Give each request a new one.")
+BUSY = Cause("busy", REJECTED, "The robot is busy with {what}. Wait for that to end, or stop it.")
+NOT_RUNNING = Cause(
+    "not_running", REJECTED, "Ainekio's {node} node is not answering. Check that `ainekio up` is running."
+)
+NO_BODY = Cause("no_body", REJECTED, "The body is not answering. Check its power and its link to this machine.")
+WRONG_PROTOCOL = Cause(
+    "wrong_protocol", REJECTED, "The body speaks another version of the link. Flash this release's firmware."
+)
+ESTOP_LATCHED = Cause("estop", REJECTED, "The e-stop is latched. Clear it with `ainekio estop --clear`.")
+BAD_TRAJECTORY = Cause(
+    "bad_trajectory",
+    REJECTED,
+    "The motion is outside the body's limits of angle or length. Correct its file.",
+)
+STALE = Cause("stale", EXPIRED, "The command was {age_s:.1f} s old, too late to start. Send it again.")
+NOT_STARTED = Cause(
+    "not_started", EXPIRED, "The body did not take the command in time. Check its link, and send it again."
+)
+
+# Cut short.
+STOPPED = Cause("stopped", CANCELLED, "A stop ended the command.")
+ESTOPPED = Cause("estop", CANCELLED, "An e-stop ended the command. Clear it with `ainekio estop --clear`.")
+WITHDRAWN = Cause("withdrawn", CANCELLED, "Whoever asked for the command cancelled it.")
+OWNER_GONE = Cause("owner_gone", CANCELLED, "Whoever asked for the command is no longer heard from.")
+LEASE_EXPIRED = Cause(
+    "lease_expired", FAILED, "The body heard nothing for 600 ms and stood still by itself. Check its link."
+)
+LATE_ANSWER = Cause("late_answer", FAILED, "The body answered too late, so it was stopped. Check its link.")
+OUTCOME_UNKNOWN = Cause(
+    "outcome_unknown",
+    FAILED,
+    "{why}, so how far the command got is unknown. It will not resume; take a still to see where the robot is.",
+    progress_unknown=True,
+)
+
+# No still.
+CAMERA_BUSY = Cause("busy", REJECTED, "The camera has {count} stills waiting. Ask again in a moment.")
+NO_FRAME = Cause("no_frame", FAILED, "The camera gave no fresh frame. Check its cable, and try again.")
+BAD_FRAME_SIZE = Cause("bad_frame_size", FAILED, "The camera's frame was empty or over 256 KiB. Try again.")
+STILL_LOST = Cause("still_lost", FAILED, "The still did not arrive in time. Check the link, and try again.")
+STILL_DAMAGED = Cause("still_damaged", FAILED, "The camera's frame was not a valid JPEG. Try again.")
+
+STILL_FAILURES = {
+    StillFailure.NO_FRAME: NO_FRAME,
+    StillFailure.BAD_SIZE: BAD_FRAME_SIZE,
+    StillFailure.UNDELIVERED: STILL_LOST,
+    StillFailure.DAMAGED: STILL_DAMAGED,
+}
+
+
+def note_missing_still(report: CommandReport, why: Cause) -> None:
+    """Say in a completed command's report that it has no still, and why."""
+    report.still_id, report.still_failure = "", why.code
+    report.message += f" It has no still. {why.message}"

@@ -1,0 +1,94 @@
+"""The Robot client's goals on the Perform action, with their heartbeats. All of it runs on the executor thread."""
+
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rclpy.action import ActionClient
+from rclpy.node import Node
+
+from ainekio_client import causes, names
+from ainekio_client.evidence import Follower
+from ainekio_client.results import Result
+from ainekio_client.runtime import keep_running
+from ainekio_msgs.action import Perform
+from ainekio_msgs.msg import CommandReport, Heartbeat, Still
+
+HEARTBEAT_S = 0.1
+
+
+@dataclass
+class _Goal:
+    follower: Follower
+    done: Callable[[Result], None]
+    wanted: bool = True
+    handle: Any = None
+
+
+class Goals:
+    def __init__(self, node: Node) -> None:
+        self._owner = f"{node.get_name()}-{uuid.uuid4().hex[:8]}"
+        self._goals: dict[str, _Goal] = {}
+        self._action = ActionClient(node, Perform, names.PERFORM_ACTION)
+        self._heartbeats = names.HEARTBEATS.publisher(node)
+        self._timer = node.create_timer(HEARTBEAT_S, self._beat, autostart=False)
+        names.STILLS.subscribe(node, self._on_still)
+
+    def reachable(self) -> bool:
+        return bool(self._action.server_is_ready() and self._heartbeats.get_subscription_count())
+
+    def send(self, request: Perform.Goal, done: Callable[[Result], None]) -> None:
+        if request.id in self._goals:
+            done(Result.of_cause(request.id, causes.DUPLICATE_ID))
+            return
+        if not self.reachable():
+            done(Result.of_cause(request.id, causes.NOT_RUNNING.about(node="motion")))
+            return
+        goal = self._goals[request.id] = _Goal(Follower(request.id, time.monotonic()), done)
+        request.owner = self._owner
+        self._beat()
+
+        def on_report(report: CommandReport) -> None:
+            goal.follower.hear_report(report, time.monotonic())
+            self._settle()
+
+        def on_result(answer: Any) -> None:
+            report = answer.result().result.report
+            if report.outcome:  # It is blank when a restarted server never knew the goal.
+                on_report(report)
+
+        def on_accepted(answer: Any) -> None:
+            goal.handle = answer.result()
+            goal.handle.get_result_async().add_done_callback(on_result)
+            if not goal.wanted:
+                goal.handle.cancel_goal_async()
+
+        sent = self._action.send_goal_async(request, lambda message: on_report(message.feedback.report))
+        sent.add_done_callback(on_accepted)
+
+    def cancel(self, command_id: str) -> None:
+        """Ask through `motion`, and cease the heartbeat, which ends the motion even if `motion` is dead."""
+        if (goal := self._goals.get(command_id)) and goal.wanted:
+            goal.wanted = False
+            if goal.handle is not None:
+                goal.handle.cancel_goal_async()
+
+    def _on_still(self, still: Still) -> None:
+        for goal in self._goals.values():
+            goal.follower.hear_still(still)
+        self._settle()
+
+    def _beat(self) -> None:
+        self._settle()
+        for command_id, goal in self._goals.items():
+            if goal.wanted:
+                self._heartbeats.publish(Heartbeat(owner=self._owner, command_id=command_id))
+
+    def _settle(self) -> None:
+        for command_id, goal in list(self._goals.items()):
+            if result := goal.follower.result(time.monotonic()):
+                del self._goals[command_id]
+                goal.done(result)
+        keep_running(self._timer, bool(self._goals))

@@ -1,0 +1,24 @@
+"""Which robot a process belongs to, and where that robot's run-time state is kept."""
+
+import os
+from pathlib import Path
+
+
+def ros_domain() -> int:
+    return int(os.environ.get("ROS_DOMAIN_ID") or 0)
+
+
+def state_folder(namespace: str) -> Path:
+    """Return the folder under ROS_HOME for the robot in this domain and namespace, creating it if need be."""
+    ros_home = Path(os.environ.get("ROS_HOME") or "~/.ros").expanduser()
+    robot = f"domain_{ros_domain()}/{namespace.strip('/')}".rstrip("/").replace("/", ".")
+    folder = ros_home / "ainekio" / robot
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Write a file so that a process killed midway leaves the old content or the new, never a part."""
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(content)
+    partial.replace(path)

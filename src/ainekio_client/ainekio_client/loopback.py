@@ -1,0 +1,28 @@
+"""Keeps DDS on this machine. `python -m ainekio_client.loopback COMMAND ...` runs a command that way."""
+
+import os
+import sys
+
+from ament_index_python.packages import get_package_share_path
+
+
+def confine_dds() -> None:
+    """Set the environment that ROS reads at start-up, unless the owner has named a profile of their own."""
+    if os.environ.get("FASTRTPS_DEFAULT_PROFILES_FILE"):
+        return
+    if "fastrtps" not in (os.environ.get("RMW_IMPLEMENTATION") or "fastrtps"):
+        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+        return
+    # Strict, because with no profile SYSTEM_DEFAULT means multicast on every interface.
+    profile = (get_package_share_path("ainekio_client") / "config" / "loopback.xml").resolve(strict=True)
+    os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(profile)
+    os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "SYSTEM_DEFAULT"
+
+
+if __name__ == "__main__":
+    confine_dds()
+    try:
+        os.execvp(sys.argv[1], sys.argv[1:])
+    except OSError as error:
+        print(f"ainekio: cannot run {sys.argv[1]}: {error.strerror}", file=sys.stderr)
+        sys.exit(127)

@@ -1,0 +1,65 @@
+"""Every topic, service and action: its relative name, its type and its QoS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rclpy.duration import Duration
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+from sensor_msgs.msg import JointState
+
+from ainekio_msgs import msg
+
+JOINTS = ("R1", "R2", "L1", "L2", "R4", "R3", "L3", "L4")
+CAMERA_FRAME = "camera_optical_frame"
+
+PERFORM_ACTION = "perform"
+STOP_SERVICE = "stop"
+ESTOP_SERVICE = "estop"
+CAPTURE_SERVICE = "capture"
+GROUND_TRUTH_TOPIC = "sim/ground_truth"
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    type: Any
+    qos: QoSProfile
+
+    def publisher(self, node: Node) -> Publisher:
+        return node.create_publisher(self.type, self.name, self.qos)
+
+    def subscribe(self, node: Node, callback: Callable[[Any], None]) -> Subscription:
+        return node.create_subscription(self.type, self.name, callback, self.qos)
+
+
+def _lossy(depth: int) -> QoSProfile:
+    return QoSProfile(depth=depth, reliability=ReliabilityPolicy.BEST_EFFORT)
+
+
+_RELIABLE = QoSProfile(depth=64)
+_LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+# Kept just long enough for a client whose subscription is matched a moment late.
+_BRIEFLY_KEPT = QoSProfile(depth=8, durability=DurabilityPolicy.TRANSIENT_LOCAL, lifespan=Duration(seconds=5))
+
+# The body link. Everything on it is repeated until it is acknowledged.
+BODY_START = Topic("body/start", msg.BodyStart, _lossy(1))
+BODY_LEASE = Topic("body/lease", msg.BodyLease, _lossy(1))
+BODY_STOP = Topic("body/stop", msg.BodyStop, _lossy(1))
+BODY_ESTOP = Topic("body/estop", msg.BodyEstop, _lossy(1))
+BODY_STATUS = Topic("body/status", msg.BodyStatus, _lossy(1))
+STILL_REQUEST = Topic("body/still_request", msg.StillRequest, _lossy(1))
+STILL_FAILURE = Topic("body/still_failure", msg.StillFailure, _lossy(8))
+STILL_CHUNK = Topic("body/still_chunk", msg.StillChunk, _lossy(256))
+STILL_ACK = Topic("body/still_ack", msg.StillAck, _lossy(1))
+JOINT_STATES = Topic("joint_states", JointState, _lossy(1))
+
+MOTIONS = Topic("motions", msg.MotionCatalog, _LATCHED)
+MOTION_REQUESTS = Topic("safety/requests", msg.MotionRequest, _RELIABLE)
+HEARTBEATS = Topic("safety/heartbeats", msg.Heartbeat, _lossy(16))
+SAFETY_STATE = Topic("safety/state", msg.SafetyState, _LATCHED)
+COMMAND_REPORTS = Topic("safety/reports", msg.CommandReport, _RELIABLE)
+STILLS = Topic("stills", msg.Still, _BRIEFLY_KEPT)

@@ -1,0 +1,252 @@
+"""The robot, in its owner's verbs.
+
+    with Robot.connect() as robot:
+        result = robot.do("walk 3")
+        print(result.outcome, result.still.id)
+
+Every request ends in exactly one Result, by a deadline at the latest; a refusal is a result, not an exception.
+The plain verbs block. Each `start_` verb returns a Future at once, and requests take effect in the order made.
+Call them from any thread but the node's own executor. A motion ends when its client's process does.
+"""
+
+import os
+import time
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any
+
+import rclpy
+from rclpy.context import Context
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from std_srvs.srv import SetBool
+
+from ainekio_client import causes, names, words
+from ainekio_client.calls import Caller
+from ainekio_client.goals import Goals
+from ainekio_client.loopback import confine_dds
+from ainekio_client.readings import Readings
+from ainekio_client.results import Result, Status
+from ainekio_client.runtime import Mailbox, spinning
+from ainekio_msgs.action import Perform
+from ainekio_msgs.msg import CommandReport, MotionCatalog, SafetyState
+from ainekio_msgs.srv import Capture, Stop
+
+DISCOVERY_S = 8.0
+STATE_LIFE_S = 2.0
+MAX_PHRASE_CHARS = 200
+
+
+class Robot:
+    def __init__(self, node: Node, source: str = CommandReport.SOURCE_OPERATOR) -> None:
+        """Drive the robot through a node that the caller spins on a single-threaded executor."""
+        self._node = node
+        self._source = source
+        self._mailbox = Mailbox(node)
+        self._goals = Goals(node)
+        self._stop = Caller(node, Stop, names.STOP_SERVICE, deadline_s=2.0)
+        self._estop = Caller(node, SetBool, names.ESTOP_SERVICE, deadline_s=2.0)
+        self._capture = Caller(node, Capture, names.CAPTURE_SERVICE, deadline_s=7.0)
+        self._state: SafetyState | None = None
+        self._state_heard_s = 0.0
+        self._permits: deque[int] = deque(maxlen=16)
+        self._held: list[Callable[[], None]] | None = None  # Goals that wait for this client's latest stop.
+        self._unsent: set[str] = set()
+        self.motions: tuple[str, ...] = ()
+        names.SAFETY_STATE.subscribe(node, self._on_state)
+        names.MOTIONS.subscribe(node, self._on_motions)
+
+    @classmethod
+    @contextmanager
+    def connect(cls, namespace: str = "") -> Iterator["Robot"]:
+        """Open a client with a ROS context and a thread of its own."""
+        confine_dds()
+        context = Context()
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        try:
+            name = f"client_{os.getpid()}_{uuid.uuid4().hex[:4]}"
+            node = Node(name, context=context, namespace=namespace, start_parameter_services=False)
+            robot = cls(node)
+            with spinning(node):
+                yield robot
+        finally:
+            context.shutdown()
+
+    @property
+    def state(self) -> SafetyState | None:
+        """The safety node's state, or None if it has not been heard lately."""
+        return self._state if time.monotonic() - self._state_heard_s < STATE_LIFE_S else None
+
+    def reachable(self) -> bool:
+        """Whether every node answers. The body may still be absent or locked out: see `state`."""
+        return bool(self._can_send() and self.motions and self._stop.reachable() and self._capture.reachable())
+
+    def do(self, phrase: str, units: int = 0, id: str = "") -> Result:
+        """Play a motion, and return its result with its still."""
+        _wait_for(self._stop.reachable if words.asks_to_stop(phrase) else self._can_send)
+        return self.start(phrase, units, id).result()
+
+    def stop(self) -> Result:
+        """Stop whatever moves, whoever asked for it. It completes when the body has confirmed."""
+        _wait_for(self._stop.reachable)
+        return self.start_stop().result()
+
+    def snapshot(self, id: str = "") -> Result:
+        """Take a still that is exposed after this call."""
+        _wait_for(self._capture.reachable)
+        return self.start_snapshot(id).result()
+
+    def estop(self) -> Result:
+        """End the servo pulses, and latch."""
+        return self._set_estop(True)
+
+    def clear_estop(self) -> Result:
+        return self._set_estop(False)
+
+    def status(self) -> Status:
+        """Raises TimeoutError if Ainekio is not running."""
+        opened: Future[Readings] = Future()
+        self._mailbox.post(lambda: opened.set_result(Readings(self._node)))
+        readings = opened.result()
+        _wait_for(lambda: (state := self.state) is not None and readings.suffice_for(state))
+        self._mailbox.post(readings.close)
+        if (state := self.state) is None:
+            raise TimeoutError(causes.NOT_RUNNING.about(node="safety").message)
+        return readings.status(state)
+
+    def start(self, phrase: str, units: int = 0, id: str = "") -> Future[Result]:
+        if words.asks_to_stop(phrase):
+            return self.start_stop(id)
+
+        def begin(id: str, done: Callable[[Result], None]) -> None:
+            words.check_id(id)
+            if len(phrase) > MAX_PHRASE_CHARS or not (phrase.replace("\t", "").strip().isprintable()):
+                why = f"a command is one line of at most {MAX_PHRASE_CHARS} characters"
+                raise causes.Refusal(causes.MALFORMED.about(why=why))
+            if not isinstance(units, int) or units < 0:
+                raise causes.Refusal(causes.MALFORMED.about(why="units is a whole number from 0"))
+            self._send(Perform.Goal(command=phrase, units=min(units, 2**32 - 1), id=id), done)
+
+        return self._request(id, begin)
+
+    def cancel(self, id: str) -> None:
+        """Withdraw a command that this client started under that id. Its future still gets the result."""
+
+        def withdraw() -> None:
+            self._unsent.discard(id)
+            self._goals.cancel(id)
+
+        self._mailbox.post(withdraw)
+
+    def start_stop(self, id: str = "") -> Future[Result]:
+        def begin(id: str, done: Callable[[Result], None]) -> None:
+            held: list[Callable[[], None]] = []
+
+            def answered(response: Any) -> None:
+                if response:
+                    self._note_permit(response.permit)
+                    done(_confirmation(id, "stop", response.confirmed, response.message))
+                else:
+                    done(_confirmation(id, "stop", False, causes.NOT_RUNNING.about(node="safety").message))
+                if self._held is held:
+                    self._held = None
+                for send in held:
+                    send()
+
+            self._unsent.clear()
+            self._held = held
+            self._stop.call(Stop.Request(), answered)
+
+        return self._request(id, begin)
+
+    def start_snapshot(self, id: str = "") -> Future[Result]:
+        def begin(id: str, done: Callable[[Result], None]) -> None:
+            def answered(response: Any) -> None:
+                if not response:
+                    done(Result.of_cause(id, causes.NOT_RUNNING.about(node="camera"), "snapshot"))
+                    return
+                still = response.still if response.outcome == causes.COMPLETED else None
+                done(Result(id, response.outcome, response.code, response.message, "snapshot", still=still))
+
+            words.check_id(id)
+            if not self._capture.reachable():
+                raise causes.Refusal(causes.NOT_RUNNING.about(node="camera"))
+            self._capture.call(Capture.Request(id=id), answered)
+
+        return self._request(id, begin)
+
+    def _set_estop(self, engage: bool) -> Result:
+        def begin(id: str, done: Callable[[Result], None]) -> None:
+            def answered(response: Any) -> None:
+                message = response.message if response else causes.NOT_RUNNING.about(node="safety").message
+                done(_confirmation(id, "estop", bool(response and response.success), message))
+
+            self._estop.call(SetBool.Request(data=engage), answered)
+
+        _wait_for(self._estop.reachable)
+        return self._request("", begin).result()
+
+    def _request(self, id: str, begin: Callable[[str, Callable[[Result], None]], None]) -> Future[Result]:
+        """Begin a request on the executor thread."""
+        id = id or uuid.uuid4().hex
+        future: Future[Result] = Future()
+        future.set_running_or_notify_cancel()  # Cancelling a future would not stop the robot, so it is refused.
+
+        def guarded() -> None:
+            try:
+                begin(id, future.set_result)
+            except causes.Refusal as refusal:
+                future.set_result(Result.of_cause(id, refusal.cause))
+
+        self._mailbox.post(guarded)
+        return future
+
+    def _send(self, goal: Perform.Goal, done: Callable[[Result], None]) -> None:
+        """Send a goal under the current permit. After this client's own stop, that is the one the stop returns."""
+
+        def send() -> None:
+            if goal.id not in self._unsent:
+                done(Result.of_cause(goal.id, causes.WITHDRAWN))
+                return
+            self._unsent.remove(goal.id)
+            if self.state is None:
+                done(Result.of_cause(goal.id, causes.NOT_RUNNING.about(node="safety")))
+                return
+            goal.source, goal.permit = self._source, self._permits[-1]
+            self._goals.send(goal, done)
+
+        self._unsent.add(goal.id)
+        if self._held is None:
+            send()
+        else:
+            self._held.append(send)
+
+    def _can_send(self) -> bool:
+        return self.state is not None and self._goals.reachable()
+
+    def _note_permit(self, permit: int) -> None:
+        # A stop's response and the state topic are not ordered, and a permit once replaced never returns.
+        if permit not in self._permits:
+            self._permits.append(permit)
+
+    def _on_state(self, state: SafetyState) -> None:
+        self._note_permit(state.permit)
+        self._state, self._state_heard_s = state, time.monotonic()
+
+    def _on_motions(self, catalog: MotionCatalog) -> None:
+        self.motions = tuple(catalog.names)
+
+
+def _confirmation(id: str, command: str, confirmed: bool, message: str) -> Result:
+    cause = causes.OK if confirmed else causes.UNCONFIRMED
+    return Result.of_cause(id, cause.about(what=message), command)
+
+
+def _wait_for(condition: Callable[[], bool]) -> None:
+    """Give discovery its time. rclpy has no event for it. The request that follows reports any failure."""
+    deadline_s = time.monotonic() + DISCOVERY_S
+    while not condition() and time.monotonic() < deadline_s:
+        time.sleep(0.005)

@@ -1,0 +1,125 @@
+"""The life of a node's process: start-up, one executor thread, and a quiet, bounded exit."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
+from typing import TypeVar, cast
+
+import rclpy
+from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
+from rclpy.exceptions import ParameterException
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.impl.rcutils_logger import RcutilsLogger
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+from rclpy.timer import Timer
+
+from ainekio_client.loopback import confine_dds
+
+EXIT_DEADLINE_S = 5
+
+Value = TypeVar("Value", str, float)
+
+
+class SetupError(Exception):
+    """Something that the owner must correct. Starting the node again would not help."""
+
+
+class Shell(Node):
+    """A node that `run` can run."""
+
+    def setting(self, name: str, default: Value, meaning: str, bounds: tuple[float, float] | None = None) -> Value:
+        """Declare a parameter that is read once, at start-up, and return its value."""
+        descriptor = ParameterDescriptor(description=meaning, read_only=True)
+        if bounds:
+            descriptor.floating_point_range = [FloatingPointRange(from_value=bounds[0], to_value=bounds[1])]
+        try:
+            return cast(Value, self.declare_parameter(name, default, descriptor).value)
+        except ParameterException as error:
+            wanted = f"a number from {bounds[0]} to {bounds[1]}" if bounds else f"a {type(default).__name__}"
+            raise SetupError(f"parameter {name} of node {self.get_name()} must be {wanted}") from error
+
+    @property
+    def log(self) -> RcutilsLogger:
+        return cast(RcutilsLogger, Node.get_logger(self))
+
+    def close(self) -> None:
+        """Finish up. It is called on the main thread, while callbacks still run."""
+
+
+class Mailbox:
+    """Runs functions on a node's executor thread, in the order in which other threads posted them."""
+
+    def __init__(self, node: Node) -> None:
+        self._posted: deque[Callable[[], None]] = deque()
+        self._guard = node.create_guard_condition(self._deliver)
+
+    def post(self, function: Callable[[], None]) -> None:
+        self._posted.append(function)
+        self._guard.trigger()
+
+    def _deliver(self) -> None:
+        while self._posted:
+            self._posted.popleft()()
+
+
+def keep_running(timer: Timer, needed: bool) -> None:
+    """Let a timer run only while there is work for it, so that an idle node sleeps."""
+    if not needed:
+        timer.cancel()
+    elif timer.is_canceled():
+        timer.reset()
+
+
+@contextmanager
+def spinning(node: Node) -> Iterator[None]:
+    """Run a node's callbacks on a thread of their own, and destroy the node afterwards."""
+    executor = SingleThreadedExecutor(context=node.context)
+    executor.add_node(node)
+    finished = threading.Event()
+
+    def spin() -> None:
+        while not finished.is_set():
+            executor.spin_once()
+
+    thread = threading.Thread(target=spin, name="executor", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        executor.create_task(finished.set)
+        thread.join()
+        node.destroy_node()
+
+
+def run(make_node: Callable[[], Shell]) -> int:
+    """Run a node until a signal comes or any of its threads fails. Return the process's exit code."""
+    exit_codes: SimpleQueue[int] = SimpleQueue()  # Its put() is safe in a signal handler.
+
+    def on_thread_failure(failure: threading.ExceptHookArgs) -> None:
+        exit_codes.put(1)
+        traceback.print_exception(failure.exc_value)
+
+    threading.excepthook = on_thread_failure
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: exit_codes.put(0))
+
+    confine_dds()
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        node = make_node()
+    except SetupError as error:
+        print(f"ainekio: {error}", file=sys.stderr)
+        return os.EX_CONFIG
+    with spinning(node):
+        exit_code = exit_codes.get()
+        signal.alarm(EXIT_DEADLINE_S)  # SIGALRM kills a process whose clean-up hangs.
+        node.close()
+    rclpy.shutdown()
+    return exit_code

@@ -1,0 +1,42 @@
+"""The little that every node must know about the text in a request: stops, ids, and how to quote it."""
+
+import re
+from collections import OrderedDict
+
+from ainekio_client import causes
+
+
+def asks_to_stop(phrase: str) -> bool:
+    """A phrase with a stop word anywhere in it is a stop: stopping by mistake is the cheaper error."""
+    return re.search(r"(?<![a-z])(e?stop|halt)", phrase, re.IGNORECASE) is not None
+
+
+def quoted(text: str) -> str:
+    """Show someone else's text inside a message: short, on one line, and safe in a ROS string."""
+    return ascii(text if len(text) <= 40 else text[:40] + "...")
+
+
+def check_id(text: str) -> None:
+    """Raise Refusal unless the body link can carry this id."""
+    if not re.fullmatch(r"[ -~]{1,64}", text):
+        raise causes.Refusal(causes.MALFORMED.about(why="an id has 1 to 64 printable ASCII characters"))
+
+
+class RecentIds:
+    """Remembers the last few thousand ids, which outlasts any repeat that is still young enough to run."""
+
+    def __init__(self) -> None:
+        self._ids: OrderedDict[str, None] = OrderedDict()
+
+    def add(self, new: str) -> bool:
+        """Return False if the id is known already."""
+        if new in self._ids:
+            return False
+        self._ids[new] = None
+        if len(self._ids) > 4096:
+            self._ids.popitem(last=False)
+        return True
+
+
+def still_id(boot_id: int, still_number: int) -> str:
+    return f"{boot_id:08x}-{still_number}"
