@@ -1,0 +1,171 @@
+"""Node `safety`: the only publisher of motion to the body. A shell around the Arbiter."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+from rclpy.time import Time
+from std_srvs.srv import SetBool
+
+from ainekio_client import names
+from ainekio_client.home import replace_file, state_folder
+from ainekio_client.runtime import Mailbox, Shell, keep_running, run
+from ainekio_motion.arbiter import REPEAT_S, Arbiter
+from ainekio_msgs.msg import BodyStatus, CommandReport, Heartbeat, MotionRequest
+from ainekio_msgs.srv import Stop
+
+CONFIRM_S = 1.0
+STATE_PERIOD_S = 0.5
+OUTPUTS = (names.BODY_START, names.BODY_LEASE, names.BODY_STOP, names.BODY_ESTOP, names.COMMAND_REPORTS)
+
+
+@dataclass(frozen=True)
+class _Wait:
+    condition: Callable[[], bool]
+    deadline_s: float
+    done: Callable[[bool], None]
+
+
+class SafetyNode(Shell):
+    def __init__(self) -> None:
+        super().__init__("safety")
+        # While this file exists, an e-stop has been asked for that the body has not confirmed.
+        self._estop_file = state_folder(self.get_namespace()) / "estop_undelivered.json"
+        self._estop_stored = self._estop_file.exists()
+        self._arbiter = Arbiter(1 + secrets.randbelow(2**32 - 1), self._estop_stored)
+        self._waits: list[_Wait] = []
+        self._published: tuple[object, ...] = ()
+        self._lockout = "no_body"
+        self._mailbox = Mailbox(self)
+        self._outputs = {topic.type: topic.publisher(self) for topic in OUTPUTS}
+        self._state = names.SAFETY_STATE.publisher(self)
+        names.BODY_STATUS.subscribe(self, self._on_status)
+        names.HEARTBEATS.subscribe(self, self._on_heartbeat)
+        names.MOTION_REQUESTS.subscribe(self, self._on_request)
+        concurrent = ReentrantCallbackGroup()  # A stop does not wait for the answer to an earlier one.
+        self.create_service(Stop, names.STOP_SERVICE, self._on_stop, callback_group=concurrent)
+        self.create_service(SetBool, names.ESTOP_SERVICE, self._on_estop, callback_group=concurrent)
+        self._repeater = self.create_timer(REPEAT_S / 2, self._step)
+        self.create_timer(STATE_PERIOD_S, lambda: self._publish_state(always=True))
+
+    def close(self) -> None:
+        stopped = threading.Event()
+
+        def stop() -> None:
+            self._arbiter.stop()
+            self._wait(lambda: self._arbiter.idle, lambda _: stopped.set(), timeout_s=0.3)
+
+        self._mailbox.post(stop)
+        stopped.wait(CONFIRM_S)
+
+    def _on_status(self, status: BodyStatus) -> None:
+        self._arbiter.hear(status, time.monotonic())
+        self._step()
+
+    def _on_heartbeat(self, heartbeat: Heartbeat) -> None:
+        self._arbiter.heartbeat(heartbeat, time.monotonic())
+        self._step()
+
+    def _on_request(self, request: MotionRequest) -> None:
+        # `motion` runs on this machine, so its stamp is on this clock.
+        age_s = (self.get_clock().now() - Time.from_msg(request.stamp)).nanoseconds / 1e9
+        self._arbiter.request(request, age_s, time.monotonic())
+        self._step()
+
+    async def _on_stop(self, _: Stop.Request, response: Stop.Response) -> Stop.Response:
+        self._arbiter.stop()
+        response.permit = self._arbiter.permit
+        response.confirmed = await self._confirmation(lambda: not self._arbiter.link.stop_wanted)
+        response.message = (
+            "Stopped."
+            if response.confirmed
+            else "The body has not confirmed the stop. It is being repeated, and the lease is not being renewed."
+        )
+        return response
+
+    async def _on_estop(self, request: SetBool.Request, response: SetBool.Response) -> SetBool.Response:
+        link = self._arbiter.link
+        if request.data:
+            self._arbiter.estop()
+            response.success = await self._confirmation(lambda: not link.estop_wanted)
+            done, pending = "The e-stop is latched.", "It will be delivered when the body answers."
+        else:
+            self._arbiter.clear_estop(time.monotonic())
+            response.success = await self._confirmation(lambda: link.connected(time.monotonic()) and not link.estop)
+            done, pending = "The e-stop is clear.", "Check the body's link, and try again."
+        response.message = done if response.success else f"The body has not confirmed. {pending}"
+        return response
+
+    def _confirmation(self, condition: Callable[[], bool]) -> Any:
+        confirmed = Future(executor=self.executor)
+        self._wait(condition, confirmed.set_result, CONFIRM_S)
+        return confirmed
+
+    def _wait(self, condition: Callable[[], bool], done: Callable[[bool], None], timeout_s: float) -> None:
+        self._waits.append(_Wait(condition, time.monotonic() + timeout_s, done))
+        self._step()
+
+    def _step(self) -> None:
+        now_s = time.monotonic()
+        for message in self._arbiter.step(now_s):
+            if isinstance(message, CommandReport):
+                self._publish_report(message)
+            else:
+                self._outputs[type(message)].publish(message)
+        self._store_estop()
+        self._publish_state()
+        for wait in list(self._waits):
+            if (met := wait.condition()) or now_s > wait.deadline_s:
+                self._waits.remove(wait)
+                wait.done(met)
+        keep_running(self._repeater, bool(self._waits) or not self._arbiter.idle)
+
+    def _publish_report(self, report: CommandReport) -> None:
+        report.stamp = self.get_clock().now().to_msg()
+        self._outputs[CommandReport].publish(report)
+        if report.outcome:
+            self.log.info(f"{report.command} ({report.source}) {report.outcome}: {report.message}")
+
+    def _store_estop(self) -> None:
+        wanted = self._arbiter.link.estop_wanted
+        if wanted == self._estop_stored:
+            return
+        self._estop_stored = wanted
+        try:
+            if wanted:
+                replace_file(self._estop_file, b'{"format": 1}\n')
+            else:
+                self._estop_file.unlink(missing_ok=True)
+        except OSError as error:
+            self.log.error(f"The e-stop request will not survive a restart: {error}")
+
+    def _publish_state(self, always: bool = False) -> None:
+        state = self._arbiter.state(time.monotonic())
+        # The voltage changes all the time, and waits for the next periodic message.
+        news = (
+            state.permit,
+            state.lockout,
+            state.command_id,
+            state.body_connected,
+            state.moving,
+            state.battery,
+        )
+        if always or news != self._published:
+            self._published = news
+            state.stamp = self.get_clock().now().to_msg()
+            self._state.publish(state)
+        if state.lockout != self._lockout:
+            self._lockout = state.lockout
+            if state.lockout:
+                self.log.warning(state.lockout_message)
+            else:
+                self.log.info("The body is connected and may move.")
+
+
+def main() -> int:
+    return run(SafetyNode)

@@ -1,0 +1,4 @@
+# Belly on the floor, legs straight out.
+format: 1
+lead_in:
+  - {set: {R1: 90, R2: 90, L1: 90, L2: 90, R4: 90, R3: 90, L3: 90, L4: 90}}

@@ -1,0 +1,15 @@
+# Turns right on the spot, one diagonal pair of legs at a time.
+format: 1
+aliases: [turn_right]
+repeat: units
+loop:
+  - {set: {R4: 45, L3: 45}, wait_ms: 100}
+  - {set: {R2: 0, L1: 0}, wait_ms: 100}
+  - {set: {R4: 0, L3: 0}, wait_ms: 100}
+  - {set: {R2: 45, L1: 45}, wait_ms: 100}
+  - {set: {R3: 135, L4: 135}, wait_ms: 100}
+  - {set: {R1: 90, L2: 90}, wait_ms: 100}
+  - {set: {R3: 180, L4: 180}, wait_ms: 100}
+  - {set: {R1: 135, L2: 135}, wait_ms: 100}
+lead_out:
+  - {set: stand}

@@ -1,0 +1,4 @@
+format: 1
+aliases: [idle]
+lead_in:
+  - {set: stand}

@@ -1,0 +1,23 @@
+from glob import glob
+
+from setuptools import find_packages, setup
+
+setup(
+    name="ainekio_motion",
+    version="0.1.0",
+    packages=find_packages(include=["ainekio_motion*"]),
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/ainekio_motion"]),
+        ("share/ainekio_motion", ["package.xml"]),
+        ("share/ainekio_motion/motions", glob("motions/*.yaml")),
+        ("share/ainekio_motion/motions/stock", glob("motions/stock/*.yaml")),
+        ("share/ainekio_motion/motions/straight", glob("motions/straight/*.yaml")),
+    ],
+    extras_require={"test": ["pytest"]},
+    entry_points={
+        "console_scripts": [
+            "motion = ainekio_motion.motion_node:main",
+            "safety = ainekio_motion.safety_node:main",
+        ]
+    },
+)
