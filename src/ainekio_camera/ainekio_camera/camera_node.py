@@ -1,0 +1,88 @@
+"""Node `camera`: publishes each still once, and serves captures. It keeps no picture after publishing it."""
+
+import time
+import uuid
+from dataclasses import dataclass
+
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.task import Future
+
+from ainekio_camera.assembler import Assembler
+from ainekio_client import causes, names, words
+from ainekio_client.runtime import Shell, keep_running, run
+from ainekio_msgs.msg import Still, StillChunk, StillFailure, StillRequest
+from ainekio_msgs.srv import Capture
+
+REPEAT_S = 0.1
+DEADLINE_S = 5.0  # Longer than the body's own, so that its reason is the one reported.
+MAX_CAPTURES = 6
+
+
+@dataclass(frozen=True)
+class _Capture:
+    ended: Future
+    deadline_s: float
+
+
+class CameraNode(Shell):
+    def __init__(self) -> None:
+        super().__init__("camera")
+        self._assembler = Assembler()
+        self._captures: dict[str, _Capture] = {}
+        self._ids = words.RecentIds()
+        self._stills = names.STILLS.publisher(self)
+        self._acks = names.STILL_ACK.publisher(self)
+        self._requests = names.STILL_REQUEST.publisher(self)
+        names.STILL_CHUNK.subscribe(self, self._on_chunk)
+        names.STILL_FAILURE.subscribe(self, self._on_failure)
+        self._repeater = self.create_timer(REPEAT_S, self._ask, autostart=False)
+        self.create_service(Capture, names.CAPTURE_SERVICE, self._on_capture, callback_group=ReentrantCallbackGroup())
+
+    async def _on_capture(self, request: Capture.Request, response: Capture.Response) -> Capture.Response:
+        try:
+            cause, still = await self._begin(request.id or uuid.uuid4().hex)
+        except causes.Refusal as refusal:
+            cause, still = refusal.cause, None
+        response.outcome, response.code, response.message = cause.outcome, cause.code, cause.message
+        response.still = still or Still()
+        return response
+
+    def _begin(self, request_id: str) -> Future:
+        words.check_id(request_id)
+        if len(self._captures) >= MAX_CAPTURES:
+            raise causes.Refusal(causes.CAMERA_BUSY.about(count=MAX_CAPTURES))
+        if not self._ids.add(request_id):
+            raise causes.Refusal(causes.DUPLICATE_ID)
+        capture = self._captures[request_id] = _Capture(Future(executor=self.executor), time.monotonic() + DEADLINE_S)
+        self._ask()
+        return capture.ended
+
+    def _ask(self) -> None:
+        """Ask for the oldest capture alone: the body has one frame buffer, and few slots for messages."""
+        for request_id, capture in list(self._captures.items()):
+            if time.monotonic() < capture.deadline_s:
+                self._requests.publish(StillRequest(request_id=request_id))
+                break
+            self._captures.pop(request_id).ended.set_result((causes.STILL_LOST, None))
+        keep_running(self._repeater, bool(self._captures))
+
+    def _end(self, request_id: str, cause: causes.Cause, still: Still | None = None) -> None:
+        if capture := self._captures.pop(request_id, None):
+            capture.ended.set_result((cause, still))
+            self._ask()
+
+    def _on_chunk(self, chunk: StillChunk) -> None:
+        still, ack = self._assembler.add(chunk)
+        if still:
+            self._stills.publish(still)
+        if ack:  # After the still: the body holds an action's result until it has this.
+            self._acks.publish(ack)
+        if still and still.origin == Still.ORIGIN_REQUEST:
+            self._end(still.origin_id, causes.OK.about(what="Took a still."), still)
+
+    def _on_failure(self, failure: StillFailure) -> None:
+        self._end(failure.request_id, causes.STILL_FAILURES.get(failure.failure, causes.STILL_LOST))
+
+
+def main() -> int:
+    return run(CameraNode)
