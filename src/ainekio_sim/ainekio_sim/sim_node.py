@@ -1,0 +1,64 @@
+"""Node `sim`: boots the firmware on simulated hardware, and publishes where the robot really is.
+
+The firmware is a node of its own, `body`, in this process. It shares nothing with this one but the drivers.
+"""
+
+from geometry_msgs.msg import Point, Quaternion, Vector3
+from nav_msgs.msg import Odometry
+
+from ainekio_client import names, words
+from ainekio_client.home import state_folder
+from ainekio_client.runtime import SetupError, Shell, run
+from ainekio_sim.board import Board
+from ainekio_sim.camera import Camera
+from ainekio_sim.model import LEGS, Setup, build_model, scene_path
+from ainekio_sim.physics import Physics
+
+STOCK_LOWER_LEG_MM = 47.06
+
+
+class SimNode(Shell):
+    def __init__(self) -> None:
+        super().__init__("sim")
+        battery_v = self.setting("battery_voltage", 7.9, "The pack's voltage; 0 for none.", (0.0, 9.0))
+        self._physics = Physics(build_model(self._setup()))
+        try:
+            self._camera = Camera(self._physics.model)
+        except Exception as error:
+            advice = "Install libegl1, libegl-mesa0, libgl1-mesa-dri and libopengl0"
+            raise SetupError(f"the simulator cannot render ({error}). {advice}.") from error
+        self._truth = self.create_publisher(Odometry, names.GROUND_TRUTH_TOPIC, 10)
+        latch_file = state_folder(self.get_namespace()) / "sim_estop_latch.bin"
+        self._board = Board(self._physics, self._camera, battery_v, latch_file)
+        self._board.boot(self.get_namespace(), self._publish_truth)
+
+    def close(self) -> None:
+        self._board.power_off()
+        self._camera.close()
+
+    def _setup(self) -> Setup:
+        scene = self.setting("scene", Setup.scene, "The room that the robot is in.")
+        if not scene_path(scene).is_file():
+            raise SetupError(f"there is no scene called {words.quoted(scene)}")
+        meaning = "From the knee's axis to the tip of the foot, in millimetres."
+        return Setup(
+            scene,
+            self.setting("floor_friction", Setup.floor_friction, "Coefficient of sliding friction.", (0.1, 2.0)),
+            {leg: self.setting(f"lower_leg_mm.{leg}", STOCK_LOWER_LEG_MM, meaning, (30.0, 100.0)) for leg in LEGS},
+        )
+
+    def _publish_truth(self) -> None:
+        if not self._truth.get_subscription_count():
+            return
+        truth = Odometry(child_frame_id="base_link")
+        truth.header.stamp, truth.header.frame_id = self.get_clock().now().to_msg(), "world"
+        truth.pose.pose.position = Point(**dict(zip("xyz", self._physics.position_m, strict=True)))
+        truth.pose.pose.orientation = Quaternion(**dict(zip("wxyz", self._physics.orientation_wxyz, strict=True)))
+        truth.twist.twist.linear, truth.twist.twist.angular = (
+            Vector3(x=x, y=y, z=z) for x, y, z in self._physics.twist
+        )
+        self._truth.publish(truth)
+
+
+def main() -> int:
+    return run(SimNode)
