@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+
 from metahuman_standin import Outcome, Refused, StandIn
 from metahuman_standin.frames import accepted_frame
 from metahuman_standin.replay import Replay, Setup
@@ -131,9 +132,7 @@ def rules():
     return rules
 
 
-@pytest.mark.parametrize(
-    ("age_ms", "fresh"), [(45_000, True), (45_001, False), (-5000, True), (-5001, False)]
-)
+@pytest.mark.parametrize(("age_ms", "fresh"), [(45_000, True), (45_001, False), (-5000, True), (-5001, False)])
 def test_a_session_is_fresh_from_5_s_ahead_to_45_s_behind(rules, age_ms, fresh):
     rules.observe(observation(START_MS - age_ms))
     assert rules.is_connected(SESSION) is fresh
@@ -183,9 +182,7 @@ def test_no_emergency_stop_is_queued_while_delivery_is_off(rules):
         pytest.param({"visual": visual(jpeg(100)[2:])}, None, id="no start marker"),
         pytest.param({"visual": visual(b"\xff\xd8\0\0\xff\xd9")}, None, id="no scan"),
         pytest.param({"visual": visual(jpeg(100), "image/png")}, None, id="not called a JPEG"),
-        pytest.param(
-            {"visuals": [visual(b"x"), visual(jpeg(7)), visual(jpeg(8))]}, jpeg(7), id="first valid"
-        ),
+        pytest.param({"visuals": [visual(b"x"), visual(jpeg(7)), visual(jpeg(8))]}, jpeg(7), id="first valid"),
         pytest.param({}, None, id="none"),
     ],
 )
@@ -216,9 +213,7 @@ def post(mh, route, body, token=TOKEN, headers=None):
 @contextmanager
 def open_stream(mh):
     with connect(mh) as connection:
-        connection.request(
-            "GET", f"{PREFIX}stream?sessionId={SESSION}", headers={"Authorization": f"Bearer {TOKEN}"}
-        )
+        connection.request("GET", f"{PREFIX}stream?sessionId={SESSION}", headers={"Authorization": f"Bearer {TOKEN}"})
         with connection.getresponse() as response:
             assert response.getheader("Content-Type") == "text/event-stream"
             yield response
@@ -273,9 +268,7 @@ def test_a_quiet_stream_gets_a_heartbeat(mh, stream):
     assert next_event(stream)[0] == "heartbeat"
 
 
-@pytest.mark.parametrize(
-    ("cut", "status"), [(StandIn.drop_streams, "dispatched"), (StandIn.restart, "failed")]
-)
+@pytest.mark.parametrize(("cut", "status"), [(StandIn.drop_streams, "dispatched"), (StandIn.restart, "failed")])
 def test_a_cut_stream_delivers_what_was_on_it_and_then_breaks(mh, stream, cut, status):
     action_id = mh.send(WAVE, SESSION)
     mh.write_raw(SESSION, b"\xff not an event")

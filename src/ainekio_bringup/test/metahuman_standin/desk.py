@@ -29,9 +29,7 @@ class Exchange:
 
 
 class Desk:
-    def __init__(
-        self, token: str | None, clock_offset_s: float, users: Collection[str] | None, enabled: bool
-    ) -> None:
+    def __init__(self, token: str | None, clock_offset_s: float, users: Collection[str] | None, enabled: bool) -> None:
         self.changed = threading.Condition()
         self.exchanges: list[Exchange] = []
         self.failures: defaultdict[str, deque[int]] = defaultdict(deque)  # Statuses owed, by route.
@@ -81,20 +79,13 @@ class Desk:
                     (exchange.time_ms, f"{request.method} {request.route} -> {reply.status} {_gist(request)}")
                 )
                 if isinstance(reply.body, Stream):
-                    entries += [
-                        (at_ms, f"to {reply.body.session_id}: {data!r}") for at_ms, data in reply.body.written
-                    ]
+                    entries += [(at_ms, f"to {reply.body.session_id}: {data!r}") for at_ms, data in reply.body.written]
             entries.sort(key=lambda entry: entry[0])
             lines = [f"{(at_ms - self._started_ms) / 1000:8.3f} s  {text}" for at_ms, text in entries]
             for session_id, session in rules.sessions.items():
                 freshness = "fresh" if session.is_fresh(rules.now_ms) else "stale"
-                lines.append(
-                    f"session {session_id}: {freshness}, {len(rules.streams_of(session_id))} stream(s)"
-                )
-            lines += [
-                f"action {task.id}: {task.fields['type']}, {task.state}"
-                for task in rules.slots.tasks.values()
-            ]
+                lines.append(f"session {session_id}: {freshness}, {len(rules.streams_of(session_id))} stream(s)")
+            lines += [f"action {task.id}: {task.fields['type']}, {task.state}" for task in rules.slots.tasks.values()]
         return "\n".join(line[:_LOG_LINE_CHARS] for line in lines) or "(none)"
 
     def _clock_ms(self) -> int:

@@ -51,9 +51,7 @@ class Lane:
     def twin(self, observation: Json, user: str | None) -> Turn | None:
         """Find a waiting turn with the same user, session and timestamp, whatever else it holds."""
         key = (user, observation["sessionId"], observation["timestamp"])
-        return next(
-            (t for t in self._waiting() if (t.user, t.session_id, t.observation["timestamp"]) == key), None
-        )
+        return next((t for t in self._waiting() if (t.user, t.session_id, t.observation["timestamp"]) == key), None)
 
     def add(self, turn: Turn) -> None:
         self.turns[turn.id] = turn

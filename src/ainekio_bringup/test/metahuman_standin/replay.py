@@ -78,9 +78,7 @@ class Replay:
                 case "response":
                     self._exchange(asked, line, f"line {number}")
                 case "server_side" if line["op"] not in self._left_out:
-                    self._expect(
-                        *self._operate(line["op"], line.get("args"), line.get("result")), f"line {number}"
-                    )
+                    self._expect(*self._operate(line["op"], line.get("args"), line.get("result")), f"line {number}")
                 case "stream_closed" if line["by"] == "client" and line["stream"] in self._streams:
                     self._rules.close_stream(self._streams[line["stream"]])
                 case "server_side" | "stream_closed" | "sse" | "note":
@@ -215,9 +213,7 @@ def _event(at_ms: int, raw: str) -> Json:
 
 
 def _turn(turn: Turn) -> Json:
-    times = present(
-        createdAt=iso(turn.created_ms), startedAt=iso(turn.taken_ms), completedAt=iso(turn.taken_ms)
-    )
+    times = present(createdAt=iso(turn.created_ms), startedAt=iso(turn.taken_ms), completedAt=iso(turn.taken_ms))
     return _TURN_AS_RECORDED[turn.outcome] | times
 
 

@@ -88,10 +88,7 @@ def _stream(rules: Rules, request: Request) -> Reply:
 def _observation(rules: Rules, request: Request) -> Reply:
     body = request.body
     names = ("environmentId", "adapter", "sessionId", "timestamp")
-    if (
-        any(_field(body, name, str) is None for name in names)
-        or _field(body, "capabilities", dict, list) is None
-    ):
+    if any(_field(body, name, str) is None for name in names) or _field(body, "capabilities", dict, list) is None:
         return error(400, f"An observation needs capabilities and the strings {', '.join(names)}.")
     # The real server trips over most such values rather than checking for them. Here all of them fail.
     feedback = body.get("feedback")
@@ -101,9 +98,7 @@ def _observation(rules: Rules, request: Request) -> Reply:
     graph = request.header("X-MetaHuman-Environment-Graph") or "environment"
     graph_queued = bool(user and _GRAPH_NAME.fullmatch(graph))
     turn, summary = rules.observe(body, user if graph_queued and user != "system" else None)
-    return Reply(
-        200, {"success": True, "bridge": summary, "graphQueued": graph_queued, "workId": turn.id}, turn
-    )
+    return Reply(200, {"success": True, "bridge": summary, "graphQueued": graph_queued, "workId": turn.id}, turn)
 
 
 def _action_result(rules: Rules, request: Request) -> Reply:

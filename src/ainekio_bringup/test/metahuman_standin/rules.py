@@ -83,9 +83,7 @@ class Rules:
         """Store an observation. Return its turn, and the summary from before any graph run."""
         session_id, timestamp = observation["sessionId"], observation["timestamp"]
         earlier = self.sessions.get(session_id)
-        self.sessions[session_id] = Session(
-            observation, earlier.first_seen if earlier else timestamp, timestamp
-        )
+        self.sessions[session_id] = Session(observation, earlier.first_seen if earlier else timestamp, timestamp)
         summary = self.summary()
         turn = self.lane.twin(observation, user)
         if turn is None:
@@ -196,6 +194,4 @@ class Rules:
         now = iso(self.now_ms)
         if session := self.sessions.get(stream.session_id):
             session.last_seen = now
-        stream.emit(
-            event, {"sessionId": stream.session_id, "enabled": self.enabled, "serverTime": now}, self.now_ms
-        )
+        stream.emit(event, {"sessionId": stream.session_id, "enabled": self.enabled, "serverTime": now}, self.now_ms)

@@ -82,9 +82,7 @@ class Shell:
         return web.Response(status=reply.status, body=encode(reply.body), content_type="application/json")
 
     async def _relay(self, http: web.Request, stream: Stream) -> web.StreamResponse:
-        response = web.StreamResponse(
-            headers={"Content-Type": "text/event-stream", "Cache-Control": "no-cache"}
-        )
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "Cache-Control": "no-cache"})
         sent, is_open = 0, True
         try:
             with contextlib.suppress(ConnectionError):

@@ -1,0 +1,56 @@
+"""What must be true of this machine before anything starts."""
+
+import os
+import re
+import shutil
+import socket
+
+from ament_index_python.packages import PackageNotFoundError, get_package_prefix
+
+from ainekio_bringup.arguments import StartError
+
+MAX_DOMAIN = 232
+
+
+def check_domain() -> None:
+    value = os.environ.get("ROS_DOMAIN_ID") or "0"
+    if not re.fullmatch(r"[0-9]{1,3}", value) or int(value) > MAX_DOMAIN:
+        raise StartError(f"ROS_DOMAIN_ID must be a number from 0 to {MAX_DOMAIN}, not {value!r}.")
+
+
+def claim_robot(domain: int, namespace: str) -> socket.socket:
+    """Return a claim that lasts as long as this process. Two stacks in one place would fight over one body.
+
+    It is an abstract socket, which has the scope of loopback DDS (a network namespace) and leaves no file behind.
+    """
+    claim = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+    try:
+        claim.bind(f"\0ainekio/{domain}{namespace}")
+    except OSError:
+        claim.close()
+        raise StartError(
+            f"Ainekio is already running in ROS domain {domain}, namespace {namespace}. "
+            "Stop it, or give this one another ROS_DOMAIN_ID or namespace:=NAME."
+        ) from None
+    return claim
+
+
+def agent_command(port: int) -> list[str]:
+    """Return the command that runs the micro-ROS agent on a port that is free."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.bind(("0.0.0.0", port))  # Where the agent will listen: it has no setting for the address.
+        except OSError as error:
+            raise StartError(
+                f"cannot use UDP port {port}: {error.strerror}. Choose another agent_port:=PORT."
+            ) from None
+    try:
+        program: str | None = f"{get_package_prefix('micro_ros_agent')}/lib/micro_ros_agent/micro_ros_agent"
+    except PackageNotFoundError:
+        program = shutil.which("micro_ros_agent") or shutil.which("MicroXRCEAgent")
+    if program is None:
+        raise StartError(
+            "body:=robot needs the micro-ROS agent. Source a workspace that has the package micro_ros_agent, "
+            "or put MicroXRCEAgent on the PATH."
+        )
+    return [program, "udp4", "--port", str(port)]

@@ -1,0 +1,105 @@
+"""The one table of processes, and what happens when one of them ends.
+
+`ainekio up` and robot.launch.py both run what this says, and decide nothing themselves.
+"""
+
+import os
+import signal
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import yaml
+from ament_index_python.packages import get_package_prefix
+
+from ainekio_bringup import preflight
+from ainekio_bringup.arguments import StartError, resolve
+from ainekio_bringup.parameters import Parameters, read_parameters
+from ainekio_client.home import ros_domain, state_folder
+from ainekio_client.loopback import confine_dds
+
+MAX_RESTARTS = 3
+RESTART_WINDOW_S = 30.0
+# The kernel signals the child when its parent dies, so that none is left behind even after `kill -9`.
+TIED_TO_PARENT = ("setpriv", "--pdeathsig", "TERM")
+
+
+@dataclass(frozen=True)
+class Process:
+    name: str  # Of the executable, and of its node.
+    package: str | None  # None for the agent, which need not be a ROS package.
+    needed: Callable[[Mapping[str, str]], bool] = lambda _: True
+    arguments: tuple[str, ...] = ()  # The launch arguments that it takes as parameters.
+    runs_once: bool = False
+
+
+# Each depends only on those above it, and `ainekio up` stops them from the bottom.
+PROCESSES = (
+    Process("sim", "ainekio_sim", lambda given: given["body"] == "sim", ("scene",)),
+    Process("agent", None, lambda given: given["body"] == "robot"),
+    Process("camera", "ainekio_camera"),
+    Process("motion", "ainekio_motion", arguments=("gait",)),
+    Process("safety", "ainekio_motion"),
+    Process(
+        "bridge",
+        "ainekio_bridge",
+        lambda given: bool(given["metahuman_url"]),
+        ("metahuman_url", "metahuman_user", "session_id"),
+    ),
+    Process("ready", "ainekio_bringup", runs_once=True),
+)
+
+
+class Stack:
+    def __init__(self, given: Mapping[str, str]) -> None:
+        """Check everything that can be checked before a process starts. Raises StartError."""
+        arguments = resolve(given)
+        parameters = read_parameters(arguments["params_file"])
+        preflight.check_domain()
+        self.processes = [process for process in PROCESSES if process.needed(arguments)]
+        self.namespace = "/" + arguments["namespace"].strip("/")
+        self._agent = preflight.agent_command(int(arguments["agent_port"])) if arguments["body"] == "robot" else []
+        self._claim = preflight.claim_robot(ros_domain(), self.namespace)
+        self._restarts_s: defaultdict[str, list[float]] = defaultdict(list)
+        for process in self.processes:
+            parameters.setdefault(process.name, {}).update({name: arguments[name] for name in process.arguments})
+        self.parameter_file = self._write(parameters)
+        confine_dds()
+        os.environ.setdefault("RCUTILS_CONSOLE_OUTPUT_FORMAT", "[{severity}] [{name}]: {message}")
+
+    def command(self, process: Process) -> list[str]:
+        if process.package is None:
+            return [*TIED_TO_PARENT, *self._agent]
+        program = f"{get_package_prefix(process.package)}/lib/{process.package}/{process.name}"
+        ros_arguments = ["--ros-args", "-r", f"__ns:={self.namespace}", "--params-file", self.parameter_file]
+        return [*TIED_TO_PARENT, program, *ros_arguments]
+
+    def should_restart(self, process: Process, exit_code: int, now_s: float) -> bool:
+        """Decide about a process that ended unasked. Raises StartError if the whole stack must stop."""
+        if process.runs_once and exit_code == 0:
+            return False
+        if exit_code == os.EX_CONFIG:
+            raise StartError(f"stopping, because {process.name} cannot start as it is set up. Its reason is above.")
+        how = f"exited with code {exit_code}" if exit_code >= 0 else f"was killed ({signal.strsignal(-exit_code)})"
+        recent_s = [at_s for at_s in self._restarts_s[process.name] if now_s - at_s < RESTART_WINDOW_S]
+        if len(recent_s) >= MAX_RESTARTS:
+            often = f"after {MAX_RESTARTS} restarts in {RESTART_WINDOW_S:.0f} s"
+            raise StartError(f"stopping, because {process.name} {how} {often}.")
+        self._restarts_s[process.name] = [*recent_s, now_s]
+        print(f"ainekio: {process.name} {how}; restarting it.", file=sys.stderr, flush=True)
+        return True
+
+    def _write(self, parameters: Parameters) -> str:
+        # Every string is quoted: bare, ROS would read a user called `y` or `1e3` as a boolean or a number.
+        class Quoting(yaml.SafeDumper):
+            pass
+
+        Quoting.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, '"'))
+        sections = {f"/**/{node}": {"ros__parameters": values} for node, values in parameters.items() if values}
+        try:
+            path = state_folder(self.namespace) / "parameters_in_use.yaml"
+            path.write_text(yaml.dump(sections, Dumper=Quoting))
+        except OSError as error:
+            raise StartError(f"cannot write under ROS_HOME: {error}.") from error
+        return str(path)

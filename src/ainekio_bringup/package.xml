@@ -1,0 +1,28 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>ainekio_bringup</name>
+  <version>0.1.0</version>
+  <description>Starts Ainekio: the launch file, the parameter file and the ainekio command.</description>
+  <maintainer email="maintainers@ainekio.invalid">The Ainekio for ROS 2 maintainers</maintainer>
+  <license>Apache-2.0</license>
+
+  <exec_depend>ainekio_bridge</exec_depend>
+  <exec_depend>ainekio_camera</exec_depend>
+  <exec_depend>ainekio_client</exec_depend>
+  <exec_depend>ainekio_motion</exec_depend>
+  <exec_depend>ainekio_sim</exec_depend>
+  <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+  <test_depend>python3-pytest</test_depend>
+  <test_depend>python3-aiohttp</test_depend>
+  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-opencv</test_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
