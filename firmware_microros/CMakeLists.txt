@@ -40,4 +40,10 @@ add_custom_target(api ALL DEPENDS api.h)
 
 install(TARGETS ainekio_firmware LIBRARY DESTINATION lib)
 install(FILES "${PROJECT_BINARY_DIR}/api.h" DESTINATION share/${PROJECT_NAME})
+
+if(BUILD_TESTING)
+  find_package(ament_cmake_pytest REQUIRED)
+  ament_add_pytest_test(core test WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}" TIMEOUT 300)
+endif()
+
 ament_package()

@@ -19,7 +19,7 @@
   <exec_depend>ros2launch</exec_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-aiohttp</test_depend>
-  <test_depend>python3-hypothesis</test_depend>
+  <test_depend>iproute2</test_depend>
   <test_depend>python3-opencv</test_depend>
 
   <export>

@@ -71,6 +71,7 @@ class BridgeNode(Shell):
         # MetaHuman is not told of a robot until it can be driven. rclpy has no event for discovery.
         while not (self._robot.reachable() and (state := self._robot.state) and state.body_connected):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
+        session.report_owed()
         delays_s = back_off_s()
         while True:
             try:
@@ -80,7 +81,9 @@ class BridgeNode(Shell):
                     for event in parser.feed(chunk):
                         if event.name == "connected":
                             self.log.info(f"Connected to MetaHuman at {self._address.url}.")
-                            self._last_warning, delays_s = "", back_off_s()
+                            self._last_warning = ""
+                        else:  # Every attempt costs an observation, so only a stream that lasts resets the delay.
+                            delays_s = back_off_s()
                         session.hear(event)
             except ServerError as error:
                 session.halt()

@@ -41,14 +41,20 @@ class Session:
         self._running: dict[str, asyncio.Future[Result]] = {}
         self._delivery_on = True
         self._observed_s = 0.0
-        for result in journal.owed():
+
+    def report_owed(self) -> None:
+        """Report whatever an earlier bridge left unreported. None of it is resumed."""
+        for result in self._journal.owed():
             self._ids.add(result["actionId"])
             self._send_result(result)
+            fields = {"feedback": [result], "metadata": {"actionId": result["actionId"]}}
+            self._mail.send_observation(self.observation() | fields, start_run=False)
 
     def observation(self) -> Json:
         # MetaHuman takes two observations with one timestamp for the same one.
         now_s = self._clock.at(time.time())
-        self._observed_s = self._observed_s + 0.002 if abs(now_s - self._observed_s) < 0.05 else now_s
+        crowded = -1.0 < now_s - self._observed_s < 0.002
+        self._observed_s = self._observed_s + 0.002 if crowded else now_s
         return payloads.observation(self.id, self._robot.motions, self._robot.state, self._observed_s)
 
     def hear(self, event: Event) -> None:
@@ -89,11 +95,12 @@ class Session:
 
     def _hear_action(self, fields: dict[str, Any]) -> None:
         action = actions.identify(fields)
-        if action is None or not self._ids.add(action.id):
-            if actions.is_stop(fields):  # With no id to answer, or answered before: a stop all the same.
+        if action is None:
+            if actions.is_stop(fields):
                 self._robot.start_stop()
-            elif action is None:
-                self._warn("Ignored an action with no id from MetaHuman.")
+            self._warn("MetaHuman sent an action with no id, which cannot be answered. Only a stop is obeyed so.")
+            return
+        if not self._ids.add(action.id):
             return
         try:
             order = actions.read_order(fields, self._clock.at(time.time()))

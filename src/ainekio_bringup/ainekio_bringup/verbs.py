@@ -3,7 +3,6 @@
 import json
 import math
 import sys
-import uuid
 from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
@@ -13,14 +12,7 @@ from ainekio_client.robot import Robot
 
 
 def do(robot: Robot, options: Namespace) -> int:
-    command_id = uuid.uuid4().hex
-    try:
-        result = robot.do(" ".join(options.phrase), id=command_id)
-    except KeyboardInterrupt:
-        robot.cancel(command_id)
-        robot.stop()
-        raise
-    return _show(result, options)
+    return _show(robot.do(" ".join(options.phrase)), options)
 
 
 def stop(robot: Robot, options: Namespace) -> int:

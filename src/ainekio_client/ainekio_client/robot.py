@@ -14,7 +14,7 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any
 
@@ -35,7 +35,7 @@ from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import CommandReport, MotionCatalog, SafetyState
 from ainekio_msgs.srv import Capture, Stop
 
-DISCOVERY_S = 8.0
+DISCOVERY_S = 5.0
 STATE_LIFE_S = 2.0
 MAX_PHRASE_CHARS = 200
 
@@ -53,7 +53,7 @@ class Robot:
         self._state: SafetyState | None = None
         self._state_heard_s = 0.0
         self._permits: deque[int] = deque(maxlen=16)
-        self._held: list[Callable[[], None]] | None = None  # Goals that wait for this client's latest stop.
+        self._held: list[Callable[[int], None]] | None = None  # Goals that wait for this client's latest stop.
         self._unsent: set[str] = set()
         self.motions: tuple[str, ...] = ()
         names.SAFETY_STATE.subscribe(node, self._on_state)
@@ -85,9 +85,16 @@ class Robot:
         return bool(self._can_send() and self.motions and self._stop.reachable() and self._capture.reachable())
 
     def do(self, phrase: str, units: int = 0, id: str = "") -> Result:
-        """Play a motion, and return its result with its still."""
+        """Play a motion, and return its result with its still. Ctrl-C cancels it."""
         _wait_for(self._stop.reachable if words.asks_to_stop(phrase) else self._can_send)
-        return self.start(phrase, units, id).result()
+        id = id or uuid.uuid4().hex
+        future = self.start(phrase, units, id)
+        try:
+            return future.result()
+        except KeyboardInterrupt:
+            self.cancel(id)
+            wait([future], timeout=1.0)
+            raise
 
     def stop(self) -> Result:
         """Stop whatever moves, whoever asked for it. It completes when the body has confirmed."""
@@ -143,7 +150,7 @@ class Robot:
 
     def start_stop(self, id: str = "") -> Future[Result]:
         def begin(id: str, done: Callable[[Result], None]) -> None:
-            held: list[Callable[[], None]] = []
+            held: list[Callable[[int], None]] = []
 
             def answered(response: Any) -> None:
                 if response:
@@ -154,7 +161,7 @@ class Robot:
                 if self._held is held:
                     self._held = None
                 for send in held:
-                    send()
+                    send(response.permit if response else 0)
 
             self._unsent.clear()
             self._held = held
@@ -207,20 +214,20 @@ class Robot:
     def _send(self, goal: Perform.Goal, done: Callable[[Result], None]) -> None:
         """Send a goal under the current permit. After this client's own stop, that is the one the stop returns."""
 
-        def send() -> None:
+        def send(permit: int) -> None:
             if goal.id not in self._unsent:
                 done(Result.of_cause(goal.id, causes.WITHDRAWN))
                 return
             self._unsent.remove(goal.id)
-            if self.state is None:
+            if not permit:
                 done(Result.of_cause(goal.id, causes.NOT_RUNNING.about(node="safety")))
                 return
-            goal.source, goal.permit = self._source, self._permits[-1]
+            goal.source, goal.permit = self._source, permit
             self._goals.send(goal, done)
 
         self._unsent.add(goal.id)
         if self._held is None:
-            send()
+            send(self._permits[-1] if self.state else 0)
         else:
             self._held.append(send)
 

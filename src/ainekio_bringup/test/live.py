@@ -1,0 +1,146 @@
+"""Starts the stack as an owner does, and watches it from outside."""
+
+import json
+import math
+import os
+import signal
+import subprocess
+import time
+import uuid
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import rclpy
+from ament_index_python.packages import get_package_prefix
+from rclpy.context import Context
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from ainekio_client import names
+from ainekio_client.loopback import confine_dds
+from ainekio_client.readings import GROUND_TRUTH, pose_of
+from ainekio_client.robot import Robot
+from ainekio_client.runtime import spinning
+from ainekio_msgs.msg import BodyStatus
+
+AINEKIO = f"{get_package_prefix('ainekio_bringup')}/lib/ainekio_bringup/ainekio"
+PATIENCE_S = 60
+
+
+def until(condition):
+    """Return the condition's first true value."""
+    deadline_s = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline_s, "the condition never came true"
+        time.sleep(0.01)
+    return value
+
+
+def distance_m(one, other):
+    return math.hypot(one.x - other.x, one.y - other.y)
+
+
+class Live:
+    def __init__(self, folder):
+        self.namespace = f"test_{uuid.uuid4().hex[:8]}"
+        self.environment = os.environ | {"ROS_HOME": str(folder), "AINEKIO_TEST_STACK": self.namespace}
+        self.process = None
+        self.truth, self.statuses, self.reports = [], [], []
+        self._log = folder / "up.log"
+        self._resources = ExitStack()
+
+    def __enter__(self):
+        confine_dds()
+        context = Context()
+        rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
+        self._resources.callback(context.shutdown)
+        self.node = Node("watcher", context=context, namespace=self.namespace)
+        self.robot = Robot(self.node)
+        GROUND_TRUTH.subscribe(self.node, self.truth.append)
+        names.BODY_STATUS.subscribe(self.node, self.statuses.append)
+        names.COMMAND_REPORTS.subscribe(self.node, self.reports.append)
+        self._resources.enter_context(spinning(self.node))
+        return self
+
+    def __exit__(self, *_):
+        try:
+            if self.process:
+                self.process.terminate()
+                self.process.wait(PATIENCE_S)
+                until(lambda: not self.children())
+                print(self.log)
+                assert "Traceback" not in self.log
+        finally:
+            self._resources.close()
+
+    def start(self, *arguments, program=(AINEKIO, "up")):
+        with self._log.open("w") as log:
+            command = [*program, f"namespace:={self.namespace}", *arguments]
+            self.process = subprocess.Popen(
+                ["setpriv", "--pdeathsig", "TERM", *command],
+                env=self.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def up(self, *arguments, **options):
+        self.start(*arguments, **options)
+        until(lambda: "\nAinekio is ready" in "\n" + self.log or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log
+        until(lambda: self.robot.reachable() and self.truth and self.statuses)
+        return self
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def children(self):
+        """This stack's live nodes, by name. They are known by their environment, which an orphan keeps."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                words = (folder / "cmdline").read_text().split("\0")
+                if "--ros-args" in words and self.namespace.encode() in (folder / "environ").read_bytes():
+                    found[Path(words[words.index("--ros-args") - 1]).name] = int(folder.name)
+        return found
+
+    def signal(self, name, number=signal.SIGKILL):
+        pid = until(lambda: self.children().get(name))
+        os.kill(pid, number)
+        return pid
+
+    def open_cli(self, *words):
+        command = [AINEKIO, *words, "--namespace", self.namespace]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return self._resources.enter_context(subprocess.Popen(command, env=self.environment, text=True, **pipes))
+
+    def cli(self, *words):
+        """Return the command's exit code and its JSON."""
+        process = self.open_cli(*words, "--json")
+        output, errors = process.communicate(timeout=PATIENCE_S)
+        assert errors == ""
+        return process.returncode, json.loads(output)
+
+    def pose(self, after_ticks=2):
+        """Where the robot really is, once the simulation has gone this much further."""
+        count = len(self.truth)
+        until(lambda: len(self.truth) >= count + after_ticks)
+        return pose_of(self.truth[-1])
+
+    def wait_until_walking(self):
+        """Return the body's status once it is well into a command."""
+        start = self.pose()
+        until(lambda: distance_m(start, self.pose()) > 0.03)
+        return until(lambda: (status := self.statuses[-1]).phase == BodyStatus.PHASE_MOVING and status)
+
+    def assert_comes_to_stand(self):
+        """Return the body's status, once ground truth has shown it standing still for a second."""
+        count = len(self.statuses)
+        until(lambda: len(self.statuses) > count and not self.statuses[-1].moving)
+        settled = self.pose(after_ticks=15)
+        later = self.pose(after_ticks=50)
+        assert distance_m(settled, later) < 0.001
+        assert abs(settled.yaw - later.yaw) < 0.01
+        assert self.truth[-1].pose.pose.position.z > 0.06
+        return self.statuses[-1]

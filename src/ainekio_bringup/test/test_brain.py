@@ -1,0 +1,183 @@
+"""The whole loop: the MetaHuman stand-in, the bridge, the firmware and the simulator."""
+
+import json
+import signal
+
+import pytest
+
+from ainekio_bridge.server_clock import parse_time
+from live import PATIENCE_S, Live, distance_m, until
+from metahuman_standin import StandIn
+from pixels import ball_error_px
+
+SESSION = "ainekio-01"
+TOKEN = "a-token-for-tests"
+CLOCK_OFFSET_S = 3 * 3600
+
+
+def start(live, brain, token=TOKEN):
+    live.environment["MH_ENVIRONMENT_BRIDGE_TOKEN"] = token
+    return live.up(f"metahuman_url:={brain.url}/", "metahuman_user:=y")
+
+
+def walk(brain, units):
+    brain.wait_until_connected(SESSION, PATIENCE_S)
+    return brain.send({"type": "robotCommand", "command": "walk", "units": units}, SESSION)
+
+
+def observations_of(brain, action_id):
+    return [seen for seen in brain.observations() if seen.body.get("metadata", {}).get("actionId") == action_id]
+
+
+def answer_to(brain, action_id):
+    """Return the action's only result and its only observation."""
+    (observation,) = brain.wait_for(lambda: observations_of(brain, action_id), PATIENCE_S)
+    (result,) = brain.results(action_id)
+    assert observation.body["feedback"] == [result]
+    return result, observation
+
+
+@pytest.fixture(scope="module")
+def brain():
+    with StandIn(TOKEN, CLOCK_OFFSET_S) as brain:
+        yield brain
+
+
+@pytest.fixture(scope="module")
+def running(ros_domain, tmp_path_factory, brain):
+    folder = tmp_path_factory.mktemp("brain")
+    with Live(folder) as live:
+        yield start(live, brain)
+    assert not [path for path in folder.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()]
+    for action_id in {result["actionId"] for result in brain.results()}:
+        answer_to(brain, action_id)  # Nothing was answered a second time, later.
+
+
+def test_a_walk_moves_the_robot_and_comes_back_with_one_result_and_a_fresh_still(running, brain):
+    before = running.pose()
+    action_id = walk(brain, 3)
+    result, observation = answer_to(brain, action_id)
+    after = running.pose()
+    assert (result["type"], result["data"]["cyclesDone"]) == ("completed", 3)
+    assert after.x - before.x > 0.15
+
+    visual = observation.body["visual"]
+    assert visual["metadata"] == {"actionId": action_id, "correlationId": "chat-1"}
+    assert ball_error_px(observation.frame, after) < 4
+    assert ball_error_px(observation.frame, before) > 8  # The ball alone has grown by 11.
+    last_movement = [truth for truth in running.truth if abs(truth.twist.twist.angular.z) > 0.2][-1].header.stamp
+    moved_until_s = last_movement.sec + last_movement.nanosec / 1e9 + CLOCK_OFFSET_S
+    assert moved_until_s < parse_time(visual["timestamp"]) < parse_time(result["timestamp"])
+    assert "X-MetaHuman-Environment-User" not in observation.headers
+
+
+def test_the_robot_observer_gets_a_still_and_its_cycle_back(running, brain):
+    cycle = {"cycleId": "cycle-1", "step": 1}
+    action_id = brain.enqueue({"type": "captureImage", "metadata": {"robotObserver": cycle}}, SESSION)
+    _, observation = answer_to(brain, action_id)
+    assert observation.frame
+    assert observation.body["metadata"]["robotObserver"] == cycle
+    assert observation.headers["X-MetaHuman-Environment-User"] == "y"
+
+
+def test_a_stop_in_mid_walk_halts_it_and_both_are_answered(running, brain):
+    before = running.pose()
+    walk_id = walk(brain, 20)
+    running.wait_until_walking()
+    (stop_id,) = brain.emergency_stop()
+    result, observation = answer_to(brain, walk_id)
+    assert (answer_to(brain, stop_id)[0]["type"], result["type"], observation.frame) == ("completed", "cancelled", None)
+    running.assert_comes_to_stand()
+    assert distance_m(before, running.pose()) < 1.0  # Twenty cycles go 1.4 m.
+
+
+def test_a_stop_gets_through_while_motion_is_frozen_and_after_a_malformed_event(running, brain):
+    walk_id = walk(brain, 20)
+    running.wait_until_walking()
+    running.signal("motion", signal.SIGSTOP)
+    try:
+        brain.write_raw(SESSION, b'event: actions\ndata: {"actions": [\n\n')
+        assert answer_to(brain, brain.send({"type": "stop"}, SESSION))[0]["type"] == "completed"
+        assert until(lambda: [r.code for r in running.reports if r.id == walk_id and r.outcome]) == ["stopped"]
+    finally:
+        running.signal("motion", signal.SIGCONT)
+    answer_to(brain, walk_id)
+    running.assert_comes_to_stand()
+
+
+def test_a_walk_that_a_stop_overtook_inside_the_stack_never_starts(running, brain):
+    running.signal("motion", signal.SIGSTOP)
+    try:
+        walk_id = walk(brain, 20)
+        answer_to(brain, brain.send({"type": "stop"}, SESSION))
+    finally:
+        running.signal("motion", signal.SIGCONT)
+    assert until(lambda: [r.code for r in running.reports if r.id == walk_id and r.outcome]) == ["stopped"]
+    answer_to(brain, walk_id)
+    assert running.assert_comes_to_stand().command_id != walk_id
+
+
+@pytest.mark.parametrize(
+    ("action", "code"),
+    [
+        ({"type": "robotCommand", "command": "fly\x00\u2603"}, "malformed"),
+        ({"type": "robotCommand", "command": "moonwalk \u2603"}, "unknown_command"),
+        ({"type": "robotCommand", "command": "walk", "units": 10**12}, "too_many_units"),
+        ({"type": "jump"}, "unsupported"),
+    ],
+)
+def test_a_refused_action_frees_its_slot(running, brain, action, code):
+    result, _ = answer_to(brain, brain.send(action, SESSION))
+    assert (result["type"], result["data"]["code"]) == ("rejected", code)
+
+
+def test_an_action_delivered_twice_runs_once(running, brain):
+    action_id = brain.send({"type": "robotCommand", "command": "stand"}, SESSION)
+    result, _ = answer_to(brain, action_id)
+    again = brain.action(action_id) | {"createdAt": result["timestamp"]}
+    brain.write_raw(SESSION, f"event: actions\ndata: {json.dumps({'actions': [again]})}\n\n".encode())
+    answer_to(brain, brain.send({"type": "robotCommand", "command": "stand"}, SESSION))
+    assert len(brain.results(action_id)) == 1
+
+
+def test_a_result_is_retried_until_metahuman_takes_it(running, brain):
+    brain.fail_next("action-result", 500, times=2)
+    result, _ = answer_to(brain, brain.send({"type": "robotCommand", "command": "stand"}, SESSION))
+    assert (result["type"], brain.statuses("action-result")[-3:]) == ("completed", [500, 500, 200])
+
+
+def test_losing_the_stream_ends_the_walk_and_it_does_not_resume(running, brain):
+    walk_id = walk(brain, 20)
+    running.wait_until_walking()
+    brain.drop_streams()
+    assert answer_to(brain, walk_id)[0]["type"] == "cancelled"
+    brain.wait_until_connected(SESSION, PATIENCE_S)
+    running.assert_comes_to_stand()
+
+
+def test_a_killed_bridge_leaves_the_robot_standing_and_its_successor_reports_the_walk(running, brain):
+    walk_id = walk(brain, 20)
+    running.wait_until_walking()
+    running.signal("bridge")
+    result, _ = answer_to(brain, walk_id)
+    assert (result["type"], result["data"]["code"]) == ("failed", "outcome_unknown")
+    assert running.assert_comes_to_stand().cycles_done < 20
+    assert answer_to(brain, walk(brain, 1))[0]["type"] == "completed"
+
+
+def test_shutting_down_in_mid_walk_tells_the_brain(live):
+    with StandIn(TOKEN) as brain:
+        start(live, brain)
+        walk_id = walk(brain, 20)
+        live.wait_until_walking()
+        live.process.terminate()
+        assert live.process.wait(PATIENCE_S) == 0
+        assert answer_to(brain, walk_id)[0]["type"] == "cancelled"
+
+
+def test_a_wrong_token_is_explained_once_and_the_operator_keeps_control(live):
+    with StandIn(TOKEN) as brain:
+        start(live, brain, token="wrong")
+        brain.wait_for(lambda: brain.statuses("observation").count(401) >= 3, PATIENCE_S)
+        assert live.log.count("Set MH_ENVIRONMENT_BRIDGE_TOKEN") == 1
+        assert live.robot.do("stand").completed

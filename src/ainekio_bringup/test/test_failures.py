@@ -1,0 +1,124 @@
+"""Nodes that die or freeze, and the ways in which the stack ends."""
+
+import signal
+import socket
+import subprocess
+
+import pytest
+
+from ainekio_msgs.msg import BodyStatus
+from live import AINEKIO, PATIENCE_S, until
+
+
+def wait_until_working(live):
+    until(lambda: live.robot.do("stand").still)
+
+
+@pytest.mark.parametrize("name", ["safety", "motion", "sim"])
+def test_a_node_killed_in_mid_walk_is_restarted_and_the_walk_does_not_resume(live, name):
+    walking = live.up().robot.start("walk 20")
+    live.wait_until_walking()
+    live.signal(name)
+    result = walking.result(PATIENCE_S)
+    assert (result.outcome, result.code, result.progress_unknown) == ("failed", "outcome_unknown", True)
+    assert live.assert_comes_to_stand().cycles_done < 20
+    wait_until_working(live)
+    assert f"{name} was killed (Killed); restarting it" in live.log
+
+
+def test_with_safety_frozen_the_body_stops_by_itself(live):
+    walking = live.up().robot.start("walk 20")
+    live.wait_until_walking()
+    live.signal("safety", signal.SIGSTOP)
+    try:
+        assert live.assert_comes_to_stand().ending == BodyStatus.ENDING_LEASE_EXPIRED
+    finally:
+        live.signal("safety", signal.SIGCONT)
+    assert walking.result(PATIENCE_S).outcome == "failed"
+    live.assert_comes_to_stand()
+    wait_until_working(live)
+
+
+def test_with_the_camera_frozen_a_result_says_that_it_has_no_still(live):
+    assert live.up().robot.do("stand").still
+    live.signal("camera", signal.SIGSTOP)
+    try:
+        result = live.robot.do("stand")
+    finally:
+        live.signal("camera", signal.SIGCONT)
+    assert (result.outcome, result.still, result.still_failure) == ("completed", None, "still_lost")
+    wait_until_working(live)
+
+
+def test_an_estop_holds_through_a_reboot_and_a_restart_until_it_is_cleared(live):
+    walking = live.up().robot.start("walk 20")
+    boot_id = live.wait_until_walking().boot_id
+    assert live.cli("estop")[0] == 0
+    assert walking.result(PATIENCE_S).code == "estop"
+    permit = live.robot.state.permit
+    live.signal("sim")
+    live.signal("safety")
+    until(lambda: live.statuses[-1].boot_id != boot_id)
+    until(lambda: (state := live.robot.state) and state.permit != permit and state.body_connected)
+    assert live.cli("do", "stand")[1]["code"] == "estop"
+    live.pose(after_ticks=50)
+    assert live.truth[-1].pose.pose.position.z < 0.04
+    assert live.cli("estop", "--clear")[0] == 0
+    wait_until_working(live)
+    live.assert_comes_to_stand()
+
+
+def test_an_estop_that_could_not_be_delivered_survives_a_restart_of_both_ends(live):
+    live.up().signal("sim", signal.SIGSTOP)
+    try:
+        assert live.robot.estop().code == "unconfirmed"
+        live.signal("safety")
+    finally:
+        live.signal("sim")
+    until(lambda: live.statuses[-1].estop)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_stops_the_body_first_and_then_every_child(live, number):
+    live.up().robot.start("walk 20")
+    live.wait_until_walking()
+    live.process.send_signal(number)
+    assert live.process.wait(PATIENCE_S) == 0
+    assert live.children() == {}
+    assert (live.statuses[-1].phase, live.statuses[-1].ending) == (BodyStatus.PHASE_ENDED, BodyStatus.ENDING_STOPPED)
+
+
+def test_killing_the_parent_leaves_no_child(live):
+    assert len(live.up().children()) >= 4
+    live.process.kill()
+    until(lambda: not live.children())
+
+
+def test_a_node_that_keeps_dying_stops_the_stack_and_is_named(live):
+    live.start()
+    for deaths in range(4):
+        until(lambda deaths=deaths: live.log.count("restarting it") == deaths)
+        live.signal("camera")
+    assert live.process.wait(PATIENCE_S) == 1
+    assert "stopping, because camera was killed (Killed) after 3 restarts" in live.log
+
+
+def test_a_parameter_out_of_range_stops_the_stack_and_is_named(live, tmp_path):
+    (tmp_path / "mine.yaml").write_text("sim: {ros__parameters: {lower_leg_mm: {rear_left: 500}}}")
+    live.start(f"params_file:={tmp_path / 'mine.yaml'}")
+    assert live.process.wait(PATIENCE_S) == 1
+    assert "lower_leg_mm.rear_left of node sim must be a number from 30.0 to 100.0" in live.log
+    assert "restarting" not in live.log
+
+
+def test_a_misspelt_argument_or_a_port_in_use_gets_one_line(ros_domain):
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as taken:
+        taken.bind(("127.0.0.1", 0))
+        port = taken.getsockname()[1]
+        for words, complaint in [
+            (["sceen:=room"], "Did you mean scene?"),
+            (["body:=robot", f"agent_port:={port}"], f"cannot use UDP port {port}: Address already in use"),
+        ]:
+            ended = subprocess.run([AINEKIO, "up", *words], capture_output=True, text=True, timeout=PATIENCE_S)
+            assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1)
+            assert complaint in ended.stderr

@@ -1,0 +1,134 @@
+"""An owner at a terminal, with one running stack."""
+
+import signal
+import subprocess
+
+import pytest
+from rclpy.action import ActionClient
+
+from ainekio_msgs.action import Perform
+from ainekio_msgs.msg import BodyStatus
+from live import AINEKIO, Live, distance_m, until
+from pixels import ball_error_px
+
+STAND = {"R1": 135, "R2": 45, "L1": 45, "L2": 135, "R4": 0, "R3": 180, "L3": 0, "L4": 180}
+
+
+@pytest.fixture(scope="module")
+def live(ros_domain, tmp_path_factory):
+    with Live(tmp_path_factory.mktemp("owner")) as live:
+        yield live.up()
+
+
+def test_do_walks_and_a_snapshot_then_shows_the_new_place(live, tmp_path):
+    start = live.pose()
+    code, result = live.cli("do", "walk 3")
+    assert (code, result["outcome"], result["cycles_done"]) == (0, "completed", 3)
+    assert (result["still"]["origin"], result["still"]["origin_id"]) == ("action", result["id"])
+    assert live.pose().x - start.x > 0.15
+
+    # A cancelled walk takes no still, so the camera's buffer now holds a picture of the wrong place.
+    walked = live.pose()
+    walking = live.robot.start("backward 20")
+    until(lambda: distance_m(walked, live.pose()) > 0.12)
+    live.robot.stop()
+    assert walking.result().still is None
+    live.assert_comes_to_stand()
+    code, result = live.cli("snapshot", "-o", str(tmp_path / "now.jpg"))
+    assert (code, result["still"]["origin"], result["still"]["origin_id"]) == (0, "request", result["id"])
+    jpeg = (tmp_path / "now.jpg").read_bytes()
+    assert ball_error_px(jpeg, live.pose()) < 4 < ball_error_px(jpeg, walked)
+
+
+def test_status_agrees_with_the_simulator(live):
+    code, status = live.cli("status")
+    assert (code, status["moving"], status["estop"], status["joints"]) == (0, False, False, STAND)
+    assert (status["battery"], status["battery_voltage"]) == ("ok", 7.9)
+    assert status["sim"] == pytest.approx(vars(live.pose()), abs=0.002)
+
+
+@pytest.mark.parametrize("words", [["stop"], ["do", "please stop"]])
+def test_a_stop_from_another_terminal_ends_a_walk(live, words):
+    walking = live.robot.start("backward 20")
+    live.wait_until_walking()
+    assert live.robot.do("wave").code == "busy"
+    assert live.cli(*words)[0] == 0
+    result = walking.result()
+    assert (result.outcome, result.code) == ("cancelled", "stopped")
+    assert result.played_s == live.assert_comes_to_stand().played_ms / 1000
+
+
+def test_requests_take_effect_in_the_order_made(live):
+    for _ in range(5):
+        before, stop, after = live.robot.start("left 20"), live.robot.start_stop(), live.robot.start("stand")
+        assert [future.result().outcome for future in (before, stop, after)] == ["cancelled", "completed", "completed"]
+
+
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, "withdrawn"), (signal.SIGKILL, "owner_gone")])
+def test_a_walk_ends_with_the_command_that_asked_for_it(live, number, code):
+    doing = live.open_cli("do", "walk 20")
+    command_id = live.wait_until_walking().command_id
+    doing.send_signal(number)
+    assert until(lambda: [r.code for r in live.reports if r.id == command_id and r.outcome]) == [code]
+    assert doing.communicate() == ("", "")
+    live.assert_comes_to_stand()
+
+
+@pytest.mark.parametrize(("phrase", "code"), [("fly", "unknown_command"), ("walk 21", "too_many_units")])
+def test_a_refusal_exits_1_with_its_code(live, phrase, code):
+    exit_code, result = live.cli("do", phrase)
+    assert (exit_code, result["outcome"], result["code"], result["still"]) == (1, "rejected", code, None)
+
+
+def test_an_id_is_used_once(live):
+    assert [live.robot.do("stand", id="once").code for _ in range(2)] == ["ok", "duplicate_id"]
+    assert [live.robot.snapshot(id="once").code for _ in range(2)] == ["ok", "duplicate_id"]
+
+
+def test_overlapping_snapshots_each_get_their_own_still(live):
+    results = [future.result() for future in [live.robot.start_snapshot() for _ in range(4)]]
+    assert [result.still.origin_id for result in results] == [result.id for result in results]
+    assert len({result.still.exposure_time_us for result in results}) == 4
+
+
+def test_a_bare_action_goal_reports_progress_and_can_be_cancelled_or_stopped(live):
+    client, progress = ActionClient(live.node, Perform, "perform"), []
+
+    def send(command):
+        sent = client.send_goal_async(Perform.Goal(command=command), lambda message: progress.append(message.feedback))
+        until(sent.done)
+        return sent.result()
+
+    def outcome_of(handle):
+        asked = handle.get_result_async()
+        until(asked.done)
+        return asked.result().result.report.code
+
+    until(client.server_is_ready)
+    turning = send("left 20")
+    until(lambda: progress and progress[-1].report.cycles_done)
+    turning.cancel_goal_async()
+    assert outcome_of(turning) == "withdrawn"
+    turning = send("right 20")
+    until(lambda: live.statuses[-1].phase == BodyStatus.PHASE_MOVING)
+    assert (outcome_of(send("stop")), outcome_of(turning)) == ("ok", "stopped")
+
+
+def test_nothing_listens_beyond_loopback(live):
+    pids = live.children().values()
+    assert len(pids) == 4
+    sockets = subprocess.run(["ss", "-Hlnptu"], capture_output=True, text=True, check=True).stdout.splitlines()
+    ours = [line.split()[4] for line in sockets if any(f"pid={pid}," in line for pid in pids)]
+    assert {address.rpartition(":")[0] for address in ours} == {"127.0.0.1"}
+
+
+def test_a_second_stack_in_the_same_place_is_refused_in_one_line(live):
+    second = subprocess.run([AINEKIO, "up", f"namespace:={live.namespace}"], capture_output=True, text=True, timeout=60)
+    assert (second.returncode, second.stderr.count("\n")) == (1, 1)
+    assert "already running" in second.stderr
+
+
+def test_a_command_in_another_namespace_does_not_see_this_robot(live):
+    other = subprocess.run([AINEKIO, "do", "wave", "--namespace", "elsewhere"], capture_output=True, text=True)
+    assert other.returncode == 1
+    assert "Check that `ainekio up` is running" in other.stderr

@@ -1,0 +1,73 @@
+"""Launch arguments and the parameter file: each mistake gets one line that names it."""
+
+import pytest
+
+from ainekio_bringup.arguments import StartError, read_words, resolve
+from ainekio_bringup.parameters import read_parameters
+
+SIM = "sim:\n  ros__parameters:\n    "
+
+
+@pytest.mark.parametrize(
+    ("word", "complaint"),
+    [
+        ("metahuman_ulr:=http://127.0.0.1:4321", "no argument 'metahuman_ulr'. Did you mean metahuman_url?"),
+        ("body=sim", "name:=value, which 'body' is not"),
+        ("body:=real", "body is not known. Use one of: robot, sim."),
+        ("gait:=strait", "Did you mean straight?"),
+        ("scene:=../room", "scene is not known"),
+        ("agent_port:=70000", "agent_port must be from 1 to 65535"),
+        ("namespace:=my-robot", "namespace must be a ROS name"),
+        ("metahuman_url:=127.0.0.1:4321", "metahuman_url must be a plain address"),
+        ("metahuman_url:=http://127.0.0.1:port", "metahuman_url must be a plain address"),
+        ("metahuman_url:=http://me:hunter2@127.0.0.1", "metahuman_url must be a plain address"),
+        ("metahuman_user:=me\r\nX-Evil: 1", "metahuman_user must be plain ASCII"),
+    ],
+)
+def test_a_wrong_argument_is_named(word, complaint):
+    with pytest.raises(StartError) as refused:
+        resolve(read_words([word]))
+    assert complaint in str(refused.value)
+    assert "hunter2" not in str(refused.value)
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "mine.yaml").write_bytes(text.encode(encoding))
+    return read_parameters(str(tmp_path / "mine.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (SIM + "lower_leg_mm: {front_left: 60.0}\n", "utf-8"),
+        ((SIM + "lower_leg_mm.front_left: 60\n").replace("\n", "\r\n"), "utf-8-sig"),
+        ("/**/" + SIM + "lower_leg_mm.front_left: 60", "utf-16"),
+        ("/**:\n  ros__parameters: {format: 1, lower_leg_mm.front_left: 60}", "utf-8"),
+    ],
+)
+def test_an_owners_file_changes_only_what_it_names_however_it_was_saved(tmp_path, text, encoding):
+    expected = read_parameters("")
+    expected["sim"]["lower_leg_mm.front_left"] = 60.0
+    assert repr(read(tmp_path, text, encoding)) == repr(expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (SIM + "floor_fricton: 1", "no parameter 'floor_fricton'. Did you mean floor_friction?"),
+        (SIM + "floor_friction: high", "floor_friction must be"),
+        (SIM + "floor_friction: true", "floor_friction must be"),
+        (SIM + "scene: room", "Give it as scene:=VALUE"),
+        (SIM + "floor_friction: [", "line 3"),
+        (SIM + "a: &loop {b: *loop}", "nested more than"),
+        ("sim:\n  floor_friction: 1", "sim must hold ros__parameters"),
+        ("simm:\n  ros__parameters: {floor_friction: 1}", "Did you mean sim?"),
+        ("ainekio:\n  ros__parameters: {format: 2}", "this release reads format 1"),
+        ("#" * 70_000, "over 65536 bytes"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_a_faulty_file_is_named_with_its_fault_in_one_line(tmp_path, text, complaint):
+    with pytest.raises(StartError, match=r"^[^\n]*mine\.yaml[^\n]*$") as refused:
+        read(tmp_path, text)
+    assert complaint in str(refused.value)

@@ -1,0 +1,62 @@
+"""A result is handed over with its own still, or says that it has none."""
+
+import pytest
+
+from ainekio_client.evidence import SILENCE_S, STILL_WAIT_S, Follower
+from ainekio_msgs.msg import CommandReport, Still
+
+OWN = Still(id="boot-2", origin="action", origin_id="walk")
+
+
+def completed():
+    return CommandReport(id="walk", outcome="completed", code="ok", still_id="boot-2")
+
+
+def test_a_still_that_comes_first_is_kept_for_its_result():
+    follower = Follower("walk", 0)
+    follower.hear_still(OWN)
+    assert follower.result(0) is None
+    follower.hear_report(completed(), 0)
+    assert follower.result(0).still == OWN
+
+
+def test_a_result_that_comes_first_waits_for_its_still():
+    follower = Follower("walk", 0)
+    follower.hear_report(completed(), 0)
+    assert follower.result(0.1) is None
+    follower.hear_still(OWN)
+    assert follower.result(0.1).still == OWN
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        Still(id="boot-1", origin="action", origin_id="walk"),
+        Still(id="boot-2", origin="action", origin_id="wave"),
+        Still(id="boot-2", origin="request", origin_id="walk"),
+    ],
+)
+def test_no_other_picture_stands_in_for_a_missing_still(other):
+    follower = Follower("walk", 0)
+    follower.hear_still(other)
+    follower.hear_report(completed(), 0)
+    result = follower.result(STILL_WAIT_S)
+    assert (result.outcome, result.still, result.still_failure) == ("completed", None, "still_lost")
+    assert "no still" in result.message
+
+
+def test_a_late_progress_report_does_not_undo_the_result():
+    follower = Follower("walk", 0)
+    follower.hear_report(completed(), 0)
+    follower.hear_report(CommandReport(id="walk"), 0)
+    follower.hear_still(OWN)
+    assert follower.result(0).completed
+
+
+def test_an_orphaned_goal_ends_with_the_progress_last_heard():
+    follower = Follower("walk", 0)
+    follower.hear_report(CommandReport(id="walk", cycles_done=2), 10)
+    assert follower.result(10 + SILENCE_S - 0.1) is None
+    result = follower.result(10 + SILENCE_S)
+    assert (result.outcome, result.code) == ("failed", "outcome_unknown")
+    assert (result.cycles_done, result.progress_unknown) == (2, True)

@@ -1,0 +1,33 @@
+import pytest
+
+from ainekio_client import words
+from ainekio_client.causes import Refusal
+
+
+@pytest.mark.parametrize("phrase", ["stop", "STOP!", "please stop walking", "e-stop", "emergency_stop", "halt"])
+def test_a_phrase_with_a_stop_word_is_a_stop(phrase):
+    assert words.asks_to_stop(phrase)
+
+
+@pytest.mark.parametrize("phrase", ["walk 3", "stand", "asphalt", ""])
+def test_other_phrases_are_not(phrase):
+    assert not words.asks_to_stop(phrase)
+
+
+@pytest.mark.parametrize("text", ["", "x" * 65, "caf\xe9", "a\nb", "a\0b"])
+def test_an_id_that_the_link_cannot_carry_is_refused(text):
+    with pytest.raises(Refusal, match="1 to 64"):
+        words.check_id(text)
+
+
+def test_quoted_text_is_short_and_on_one_line():
+    shown = words.quoted("a\n\x1b[2J\ud800" + "b" * 1000)
+    assert shown.isprintable()
+    assert len(shown) < 80
+
+
+def test_recent_ids_are_known_and_their_memory_is_bounded():
+    ids = words.RecentIds()
+    assert all(ids.add(str(number)) for number in range(5000))
+    assert not ids.add("4999")
+    assert ids.add("0")
