@@ -11,23 +11,33 @@ SYSTEM_PACKAGES=(
 )
 ELSEWHERE="Install official ROS 2 Jazzy and source it, or work in its Docker image (ros:jazzy)."
 
+# enter_workspace COMMAND
 enter_workspace() {
   choose_ros
   WORK=$ROOT/.ainekio/$AINEKIO_ROS
   VENV=$WORK/venv
+  if [[ $1 =~ ^e?stop$ && -x $WORK/install/lib/ainekio_bringup/ainekio ]]; then
+    enter_venv # A stop does not wait for a build.
+  else
+    update_workspace
+  fi
+  set +u
+  # shellcheck source=/dev/null
+  source "$WORK/install/local_setup.sh"
+  set -u
+}
+
+update_workspace() {
+  local lock
   mkdir -p "$WORK"
   # A second command in this checkout waits here for the first one's set-up or build.
   exec {lock}>"$WORK/lock"
-  flock "$lock"
+  flock --wait 2 "$lock" || { say "waiting for another ./ainekio to finish setting up" && flock "$lock"; }
   if has apt-get; then need_packages "${SYSTEM_PACKAGES[@]}"; fi
   update_venv
   enter_venv
   update_build
   exec {lock}>&-
-  set +u
-  # shellcheck source=/dev/null
-  source "$WORK/install/local_setup.sh"
-  set -u
 }
 
 choose_ros() {

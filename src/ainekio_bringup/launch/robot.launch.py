@@ -34,6 +34,7 @@ def _action(stack: Stack, process: Process) -> ExecuteProcess:
     return Node(
         package=process.package,
         executable=process.name,
+        exec_name=process.name,
         namespace=stack.namespace,
         parameters=[stack.parameter_file],
         prefix=" ".join(TIED_TO_PARENT),
