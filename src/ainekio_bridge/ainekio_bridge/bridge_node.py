@@ -64,7 +64,7 @@ class BridgeNode(Shell):
             with suppress(TimeoutError):  # The journal keeps whatever cannot be reported now.
                 async with asyncio.timeout(FAREWELL_S):
                     await session.finished()
-                    await outbox.empty.wait()
+                    await outbox.emptied()
             posting.cancel()
 
     async def _listen(self, server: Server, session: Session) -> None:

@@ -1,10 +1,10 @@
 """Posts results and observations, each retried unchanged until MetaHuman takes it.
 
-Results go first: they free MetaHuman's slots, and an observation must follow the result that it carries.
+A result never waits for an observation, because it frees one of MetaHuman's slots. An observation waits for the
+results before it, because it must follow the one that it carries.
 """
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -33,39 +33,41 @@ class Outbox:
     def __init__(self, server: Server, warn: Callable[[str], object]) -> None:
         self._server = server
         self._warn = warn
-        self._results: deque[_Post] = deque()
-        self._observations: deque[_Post] = deque(maxlen=MAX_OBSERVATIONS)
-        self._filled = asyncio.Event()
-        self.empty = asyncio.Event()
+        self._results: asyncio.Queue[_Post] = asyncio.Queue()
+        self._observations: asyncio.Queue[_Post] = asyncio.Queue()
 
     def send_result(self, result: Json, delivered: Callable[[], None]) -> None:
-        self._add(self._results, _Post("action-result", result, delivered=delivered))
+        self._results.put_nowait(_Post("action-result", result, delivered=delivered))
 
     def send_observation(self, observation: Json, start_run: bool) -> None:
-        self._add(self._observations, _Post("observation", observation, start_run))
-
-    def _add(self, queue: deque[_Post], post: _Post) -> None:
-        queue.append(post)
-        self.empty.clear()
-        self._filled.set()
+        if self._observations.qsize() >= MAX_OBSERVATIONS:
+            self._observations.get_nowait()
+            self._observations.task_done()
+        self._observations.put_nowait(_Post("observation", observation, start_run))
 
     async def run(self) -> None:
-        delays_s = back_off_s()
+        await asyncio.gather(self._post_from(self._results), self._post_from(self._observations))
+
+    async def emptied(self) -> None:
+        await self._results.join()
+        await self._observations.join()
+
+    async def _post_from(self, queue: asyncio.Queue[_Post]) -> None:
         while True:
-            if not (queue := self._results or self._observations):
-                self.empty.set()
-                self._filled.clear()
-                await self._filled.wait()
-                continue
-            post = queue[0]
+            post = await queue.get()
+            if queue is self._observations:
+                await self._results.join()
+            await self._post(post)
+            post.delivered()
+            queue.task_done()
+
+    async def _post(self, post: _Post) -> None:
+        for delay_s in back_off_s():
             try:
                 await self._server.post(post.route, post.body, post.start_run)
+                return
             except ServerError as error:
                 self._warn(str(error))
-                if not error.hopeless:
-                    await asyncio.sleep(next(delays_s))
-                    continue
-            if queue and queue[0] is post:
-                queue.popleft()
-            post.delivered()
-            delays_s = back_off_s()
+                if error.hopeless:
+                    return
+            await asyncio.sleep(delay_s)

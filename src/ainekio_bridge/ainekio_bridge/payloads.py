@@ -9,6 +9,7 @@ from typing import Any
 
 from ainekio_bridge.actions import TYPES, Action
 from ainekio_bridge.server_clock import ServerClock, format_time
+from ainekio_client.causes import STILL_LOST
 from ainekio_client.results import Result
 from ainekio_msgs.msg import SafetyState, Still
 
@@ -44,6 +45,15 @@ def feedback(action: Action, result: Result, server_now_s: float) -> Json:
         "actionId": action.id,
         "data": data,
     }
+
+
+def without_still(kept: Json) -> Json:
+    """A result that outlived the bridge which held its picture."""
+    data = dict(kept.get("data", {}))
+    if data.pop("stillId", None) is None:
+        return kept
+    message = f"{kept['message']} Its still was lost when the bridge restarted."
+    return kept | {"message": message, "data": data | {"stillFailure": STILL_LOST.code}}
 
 
 def observation(session_id: str, motions: Sequence[str], state: SafetyState | None, server_now_s: float) -> Json:

@@ -6,6 +6,8 @@ An action's age, and every timestamp sent, are in the server's time, so a robot 
 from collections import deque
 from datetime import UTC, datetime
 
+LATEST_S = datetime(9000, 1, 1, tzinfo=UTC).timestamp()  # Leaves room for a time to go on and still be written.
+
 
 def parse_time(text: object) -> float | None:
     """Return the seconds since 1970 of an ISO 8601 time, taken as UTC if it names no zone."""
@@ -25,7 +27,7 @@ class ServerClock:
         self._offsets_s: deque[float] = deque(maxlen=4)
 
     def hear(self, server_time: object, local_s: float, new_stream: bool) -> None:
-        if (server_s := parse_time(server_time)) is not None:
+        if (server_s := parse_time(server_time)) is not None and 0 <= server_s < LATEST_S:
             if new_stream:
                 self._offsets_s.clear()
             self._offsets_s.append(server_s - local_s)

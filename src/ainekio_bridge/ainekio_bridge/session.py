@@ -44,7 +44,7 @@ class Session:
 
     def report_owed(self) -> None:
         """Report whatever an earlier bridge left unreported. None of it is resumed."""
-        for result in self._journal.owed():
+        for result in map(payloads.without_still, self._journal.owed()):
             self._ids.add(result["actionId"])
             self._send_result(result)
             fields = {"feedback": [result], "metadata": {"actionId": result["actionId"]}}

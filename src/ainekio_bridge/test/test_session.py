@@ -200,3 +200,18 @@ def test_an_unreadable_journal_entry_is_named_and_kept(bench, tmp_path):
     assert bench.journal.owed() == []
     assert "newer.json" in bench.warnings[0]
     assert (tmp_path / "newer.json").exists()
+
+
+def test_a_result_that_outlived_its_picture_says_so(bench):
+    bench.act(walk())
+    bench.finish("a", b"jpeg")
+    bench.session.report_owed()
+    first, again = bench.results
+    assert (again["id"], again["type"], again["data"]["stillFailure"]) == (first["id"], "completed", "still_lost")
+    assert "stillId" not in again["data"]
+
+
+def test_an_impossible_server_time_is_ignored(bench):
+    bench.hear("connected", serverTime="9999-12-31T23:59:59.999Z")
+    bench.act(walk())
+    assert bench.asked == [("walk", 0)]
