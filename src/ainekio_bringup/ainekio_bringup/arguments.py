@@ -58,7 +58,8 @@ def _port(value: str) -> str | None:
 
 
 def check_namespace(value: str) -> str | None:
-    if re.fullmatch(r"/?([A-Za-z]\w*(/[A-Za-z]\w*)*)?", value, re.ASCII) and len(value) <= MAX_NAMESPACE_CHARS:
+    name = r"[A-Za-z](_?[A-Za-z0-9])*"
+    if len(value) <= MAX_NAMESPACE_CHARS and re.fullmatch(f"/?({name}(/{name})*)?", value):
         return None
     return f"must be a ROS name such as robot_1, of at most {MAX_NAMESPACE_CHARS} characters."
 

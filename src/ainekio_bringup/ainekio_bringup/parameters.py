@@ -7,6 +7,7 @@ import yaml
 from ament_index_python.packages import get_package_share_path
 
 from ainekio_bringup.arguments import ARGUMENTS, StartError, suggestion
+from ainekio_client.yaml_text import read_yaml
 
 MAX_FILE_BYTES = 2**16
 MAX_DEPTH = 4
@@ -28,7 +29,7 @@ def read_parameters(owners_file: str) -> Parameters:
         raise StartError(f"{path}{line}: {error.problem}.") from error
     except OSError as error:
         raise StartError(f"cannot read {path}: {error.strerror}.") from error
-    except (StartError, ValueError, yaml.YAMLError, RecursionError) as error:
+    except (StartError, ValueError, OverflowError, yaml.YAMLError, RecursionError) as error:
         raise StartError(f"{path}: {' '.join(str(error).split())}") from error
     return parameters
 
@@ -48,7 +49,7 @@ def _override(parameters: Parameters, node: str, name: str, value: object) -> No
     if name == "format" and value != default:
         raise StartError(f"its format is {value!r}, and this release reads format {default}.")
     if type(value) is not type(default):
-        raise StartError(f"{name} must be of the same kind as its default, {default!r}.")
+        raise StartError(f"{name} must be written like its default, {default!r}, and not as {value!r:.40}.")
     parameters[node][name] = value
 
 
@@ -57,15 +58,17 @@ def _read(path: Path) -> Parameters:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise StartError(f"it is over {MAX_FILE_BYTES} bytes.")
-    document = yaml.safe_load(content) or {}
+    document = read_yaml(content) or {}
     if not isinstance(document, dict):
         raise StartError("it must map each node's name to its ros__parameters.")
     parameters: Parameters = {}
     for key, section in document.items():
         if not isinstance(section, dict) or set(section) != {"ros__parameters"}:
             raise StartError(f"{key} must hold ros__parameters, and nothing else.")
-        node = str(key).rsplit("/", 1)[-1]
-        parameters.setdefault(node, {}).update(_flatten(section["ros__parameters"] or {}, ()))
+        node, values = str(key).rsplit("/", 1)[-1], section["ros__parameters"] or {}
+        if not isinstance(values, dict):
+            raise StartError(f"{key} has {values!r:.40} where `name: value` belongs, with a plain space.")
+        parameters.setdefault(node, {}).update(_flatten(values, ()))
     return parameters
 
 

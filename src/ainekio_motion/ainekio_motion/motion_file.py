@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from ainekio_client.names import JOINTS
+from ainekio_client.yaml_text import read_yaml
 from ainekio_msgs.msg import Keyframe, Trajectory
 
 FORMAT = 1
@@ -40,7 +41,7 @@ class Motion:
 
 def read_motion(path: Path) -> Motion:
     try:
-        return _motion(path.stem, yaml.safe_load(path.read_bytes()))
+        return _motion(path.stem, read_yaml(path.read_bytes()))
     except (MotionFileError, yaml.YAMLError) as error:
         raise MotionFileError(f"{path}: {error}") from error
 

@@ -77,6 +77,7 @@ def test_too_many_units_are_refused_naming_the_limit(phrase, units):
         ("format: 1\nlead_in: [{set: {R9: 90}}]", "lead_in step 1: set has the key 'R9'"),
         ("format: 1\nlead_in: [{set: stand}, {set: {R1: 181}}]", "step 2: R1 must be a number from 0 to 180"),
         ("format: 1\nlead_in: [{set: {R1: .nan}}]", "R1 must be a number"),
+        ("format: 1\nlead_in: [{set: {R1: 10, R1: 20}}]", "R1 is given twice"),
         ("format: 1\nloop: [{set: stand}]", "loop and repeat"),
         ("format: 1\nlead_in: [" + "{set: stand}, " * 8 + "]", "64 servo writes"),
         ("format: 1\nlead_in: [{set: ", "line 2"),
