@@ -3,9 +3,12 @@
 import signal
 import socket
 import subprocess
+from contextlib import contextmanager
 
 import pytest
+from rclpy.action import ActionClient
 
+from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
 from live import AINEKIO, PATIENCE_S, until
 
@@ -37,6 +40,36 @@ def test_with_safety_frozen_the_body_stops_by_itself(live):
     assert walking.result(PATIENCE_S).outcome == "failed"
     live.assert_comes_to_stand()
     wait_until_working(live)
+
+
+def test_a_goal_that_waited_in_a_frozen_motion_node_starts_neither_late_nor_after_a_stop(live):
+    client = ActionClient(live.node, Perform, "perform")
+    start = live.up().assert_comes_to_stand()
+    until(client.server_is_ready)
+
+    @contextmanager
+    def frozen():
+        live.signal("motion", signal.SIGSTOP)
+        try:
+            yield
+            live.pose(after_ticks=60)
+        finally:
+            live.signal("motion", signal.SIGCONT)
+
+    with frozen():
+        late = live.robot.start("walk")
+    assert late.result(PATIENCE_S).code == "stale"
+    with frozen():
+        client.send_goal_async(Perform.Goal(command="walk", id="bare"))
+        assert live.robot.stop().completed
+    assert until(lambda: [report.code for report in live.reports if report.id == "bare"]) == ["stopped"]
+    assert live.assert_comes_to_stand().sequence == start.sequence
+
+
+def test_an_estop_that_safety_took_with_it_reaches_its_successor(live):
+    live.up().signal("safety")
+    assert live.robot.estop().completed
+    until(lambda: live.statuses[-1].estop)
 
 
 def test_with_the_camera_frozen_a_result_says_that_it_has_no_still(live):
@@ -86,6 +119,11 @@ def test_a_signal_stops_the_body_first_and_then_every_child(live, number):
     assert live.process.wait(PATIENCE_S) == 0
     assert live.children() == {}
     assert (live.statuses[-1].phase, live.statuses[-1].ending) == (BodyStatus.PHASE_ENDED, BodyStatus.ENDING_STOPPED)
+
+
+def test_under_nohup_it_outlives_its_terminal(live):
+    live.up(program=("nohup", AINEKIO, "up")).process.send_signal(signal.SIGHUP)
+    assert live.robot.do("walk").completed
 
 
 def test_killing_the_parent_leaves_no_child(live):

@@ -1,5 +1,6 @@
 """An owner at a terminal, with one running stack."""
 
+import json
 import signal
 import subprocess
 
@@ -8,7 +9,7 @@ from rclpy.action import ActionClient
 
 from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
-from live import AINEKIO, Live, distance_m, until
+from live import AINEKIO, PATIENCE_S, Live, distance_m, until
 from pixels import ball_error_px
 
 STAND = {"R1": 135, "R2": 45, "L1": 45, "L2": 135, "R4": 0, "R3": 180, "L3": 0, "L4": 180}
@@ -78,6 +79,30 @@ def test_a_walk_ends_with_the_command_that_asked_for_it(live, number, code):
 def test_a_refusal_exits_1_with_its_code(live, phrase, code):
     exit_code, result = live.cli("do", phrase)
     assert (exit_code, result["outcome"], result["code"], result["still"]) == (1, "rejected", code, None)
+
+
+def test_a_burst_of_stops_does_not_void_the_commands_after_it(live):
+    for _ in range(10):
+        assert all(stop.result().completed for stop in [live.robot.start_stop() for _ in range(3)])
+        assert live.robot.do("stand").completed
+
+
+def test_a_callers_mistake_is_raised_to_it_and_the_client_goes_on(live):
+    with pytest.raises(TypeError):
+        live.robot.start("stand", id=7).result(PATIENCE_S)
+    assert live.robot.start_stop().result(PATIENCE_S).completed
+
+
+def test_a_suspended_command_ends_its_walk_and_learns_why_when_it_wakes(live):
+    doing = live.open_cli("do", "left 20", "--json")
+    until(lambda: live.robot.state.command)
+    until(lambda: live.reports[-1].cycles_done and not live.reports[-1].outcome)
+    doing.send_signal(signal.SIGSTOP)
+    try:
+        live.pose(after_ticks=175)  # Longer than a client waits for news.
+    finally:
+        doing.send_signal(signal.SIGCONT)
+    assert json.loads(doing.communicate()[0])["code"] == "owner_gone"
 
 
 def test_an_id_is_used_once(live):

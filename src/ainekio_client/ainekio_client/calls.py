@@ -17,7 +17,9 @@ class Caller:
     def reachable(self) -> bool:
         return bool(self._client.service_is_ready())
 
-    def call(self, request: Any, done: Callable[[Any], None]) -> None:
+    def call(self, request: Any, done: Callable[[Any], None], attempts: int = 1) -> None:
+        """Each attempt has the whole deadline. Another is made only while a server seems to be there."""
+
         def give_up() -> None:
             timer.cancel()
             self._client.remove_pending_request(answer)
@@ -25,7 +27,10 @@ class Caller:
 
         def finish(_: object) -> None:
             self._node.destroy_timer(timer)
-            done(answer.result())
+            if answer.cancelled() and attempts > 1 and self.reachable():
+                self.call(request, done, attempts - 1)
+            else:
+                done(answer.result())
 
         answer = self._client.call_async(request)
         timer = self._node.create_timer(self._deadline_s, give_up)

@@ -8,6 +8,7 @@ from ainekio_client import causes
 from ainekio_client.results import Result
 from ainekio_msgs.msg import CommandReport, Still
 
+DOUBT_S = 2.0
 SILENCE_S = 3.0
 STILL_WAIT_S = 1.5
 
@@ -25,6 +26,13 @@ class Follower:
     def hear_still(self, still: Still) -> None:
         if still.origin == Still.ORIGIN_ACTION and still.origin_id == self._report.id:
             self._stills[still.id] = still
+
+    def in_touch(self, now_s: float) -> bool:
+        """False for long enough before the command is given up that, without its heartbeat, it has ended by then."""
+        return now_s - self._heard_s < DOUBT_S
+
+    def wait_anew(self, now_s: float) -> None:
+        self._heard_s = now_s
 
     def result(self, now_s: float) -> Result | None:
         """Return the result once it is whole, or overdue."""

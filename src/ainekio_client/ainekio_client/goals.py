@@ -17,6 +17,7 @@ from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import CommandReport, Heartbeat, Still
 
 HEARTBEAT_S = 0.1
+SUSPENDED_S = 1.0
 
 
 @dataclass
@@ -31,6 +32,7 @@ class Goals:
     def __init__(self, node: Node) -> None:
         self._owner = f"{node.get_name()}-{uuid.uuid4().hex[:8]}"
         self._goals: dict[str, _Goal] = {}
+        self._settled_s = time.monotonic()
         self._action = ActionClient(node, Perform, names.PERFORM_ACTION)
         self._heartbeats = names.HEARTBEATS.publisher(node)
         self._timer = node.create_timer(HEARTBEAT_S, self._beat, autostart=False)
@@ -83,12 +85,16 @@ class Goals:
     def _beat(self) -> None:
         self._settle()
         for command_id, goal in self._goals.items():
-            if goal.wanted:
+            if goal.wanted and goal.follower.in_touch(time.monotonic()):
                 self._heartbeats.publish(Heartbeat(owner=self._owner, command_id=command_id))
 
     def _settle(self) -> None:
+        now_s = time.monotonic()
+        suspended, self._settled_s = now_s - self._settled_s > SUSPENDED_S, now_s
         for command_id, goal in list(self._goals.items()):
-            if result := goal.follower.result(time.monotonic()):
+            if suspended:  # The silence was this process's own, and the result may be waiting to be read.
+                goal.follower.wait_anew(now_s)
+            if result := goal.follower.result(now_s):
                 del self._goals[command_id]
                 goal.done(result)
         keep_running(self._timer, bool(self._goals))

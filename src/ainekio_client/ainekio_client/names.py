@@ -61,5 +61,6 @@ MOTIONS = Topic("motions", msg.MotionCatalog, _LATCHED)
 MOTION_REQUESTS = Topic("safety/requests", msg.MotionRequest, _RELIABLE)
 HEARTBEATS = Topic("safety/heartbeats", msg.Heartbeat, _lossy(16))
 SAFETY_STATE = Topic("safety/state", msg.SafetyState, _LATCHED)
+SAFETY_STATE_CHANGES = Topic("safety/state", msg.SafetyState, _RELIABLE)  # For a reader that must skip none.
 COMMAND_REPORTS = Topic("safety/reports", msg.CommandReport, _RELIABLE)
 STILLS = Topic("stills", msg.Still, _BRIEFLY_KEPT)

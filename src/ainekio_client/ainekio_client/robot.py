@@ -12,7 +12,6 @@ Call them from any thread but the node's own executor. A motion ends when its cl
 import os
 import time
 import uuid
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
@@ -22,9 +21,10 @@ import rclpy
 from rclpy.context import Context
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.time import Time
 from std_srvs.srv import SetBool
 
-from ainekio_client import causes, names, words
+from ainekio_client import causes, names, permits, words
 from ainekio_client.calls import Caller
 from ainekio_client.goals import Goals
 from ainekio_client.loopback import confine_dds
@@ -38,6 +38,8 @@ from ainekio_msgs.srv import Capture, Stop
 DISCOVERY_S = 5.0
 STATE_LIFE_S = 2.0
 MAX_PHRASE_CHARS = 200
+ESTOP_ATTEMPTS = 3
+NO_SAFETY = causes.NOT_RUNNING.about(node="safety")
 
 
 class Robot:
@@ -52,7 +54,7 @@ class Robot:
         self._capture = Caller(node, Capture, names.CAPTURE_SERVICE, deadline_s=7.0)
         self._state: SafetyState | None = None
         self._state_heard_s = 0.0
-        self._permits: deque[int] = deque(maxlen=16)
+        self._permit = 0
         self._held: list[Callable[[int], None]] | None = None  # Goals that wait for this client's latest stop.
         self._unsent: set[str] = set()
         self.motions: tuple[str, ...] = ()
@@ -121,12 +123,13 @@ class Robot:
         _wait_for(lambda: (state := self.state) is not None and readings.suffice_for(state))
         self._mailbox.post(readings.close)
         if (state := self.state) is None:
-            raise TimeoutError(causes.NOT_RUNNING.about(node="safety").message)
+            raise TimeoutError(NO_SAFETY.message)
         return readings.status(state)
 
     def start(self, phrase: str, units: int = 0, id: str = "") -> Future[Result]:
         if words.asks_to_stop(phrase):
             return self.start_stop(id)
+        stamp = Time(nanoseconds=time.time_ns()).to_msg()
 
         def begin(id: str, done: Callable[[Result], None]) -> None:
             words.check_id(id)
@@ -135,7 +138,7 @@ class Robot:
                 raise causes.Refusal(causes.MALFORMED.about(why=why))
             if not isinstance(units, int) or units < 0:
                 raise causes.Refusal(causes.MALFORMED.about(why="units is a whole number from 0"))
-            self._send(Perform.Goal(command=phrase, units=min(units, 2**32 - 1), id=id), done)
+            self._send(Perform.Goal(stamp=stamp, command=phrase, units=min(units, 2**32 - 1), id=id), done)
 
         return self._request(id, begin)
 
@@ -154,10 +157,10 @@ class Robot:
 
             def answered(response: Any) -> None:
                 if response:
-                    self._note_permit(response.permit)
+                    self._permit = permits.newest(self._permit, response.permit)
                     done(_confirmation(id, "stop", response.confirmed, response.message))
                 else:
-                    done(_confirmation(id, "stop", False, causes.NOT_RUNNING.about(node="safety").message))
+                    done(_confirmation(id, "stop", False, NO_SAFETY.message))
                 if self._held is held:
                     self._held = None
                 for send in held:
@@ -188,10 +191,12 @@ class Robot:
     def _set_estop(self, engage: bool) -> Result:
         def begin(id: str, done: Callable[[Result], None]) -> None:
             def answered(response: Any) -> None:
-                message = response.message if response else causes.NOT_RUNNING.about(node="safety").message
+                silence = f"The e-stop may not be {'latched' if engage else 'clear'}. {NO_SAFETY.message}"
+                message = response.message if response else silence
                 done(_confirmation(id, "estop", bool(response and response.success), message))
 
-            self._estop.call(SetBool.Request(data=engage), answered)
+            # A safety node that has just died takes a request with it. Its successor stops, but does not latch.
+            self._estop.call(SetBool.Request(data=engage), answered, ESTOP_ATTEMPTS if engage else 1)
 
         _wait_for(self._estop.reachable)
         return self._request("", begin).result()
@@ -207,6 +212,8 @@ class Robot:
                 begin(id, future.set_result)
             except causes.Refusal as refusal:
                 future.set_result(Result.of_cause(id, refusal.cause))
+            except TypeError as mistake:  # It is the caller's, and must not end the thread that carries stops.
+                future.set_exception(mistake)
 
         self._mailbox.post(guarded)
         return future
@@ -220,27 +227,22 @@ class Robot:
                 return
             self._unsent.remove(goal.id)
             if not permit:
-                done(Result.of_cause(goal.id, causes.NOT_RUNNING.about(node="safety")))
+                done(Result.of_cause(goal.id, NO_SAFETY))
                 return
             goal.source, goal.permit = self._source, permit
             self._goals.send(goal, done)
 
         self._unsent.add(goal.id)
         if self._held is None:
-            send(self._permits[-1] if self.state else 0)
+            send(self._permit if self.state else 0)
         else:
             self._held.append(send)
 
     def _can_send(self) -> bool:
         return self.state is not None and self._goals.reachable()
 
-    def _note_permit(self, permit: int) -> None:
-        # A stop's response and the state topic are not ordered, and a permit once replaced never returns.
-        if permit not in self._permits:
-            self._permits.append(permit)
-
     def _on_state(self, state: SafetyState) -> None:
-        self._note_permit(state.permit)
+        self._permit = permits.newest(self._permit, state.permit)
         self._state, self._state_heard_s = state, time.monotonic()
 
     def _on_motions(self, catalog: MotionCatalog) -> None:

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import TypeVar, cast
 
 import rclpy
+from builtin_interfaces.msg import Time
 from rcl_interfaces.msg import FloatingPointRange, ParameterDescriptor
 from rclpy.exceptions import ParameterException
 from rclpy.executors import SingleThreadedExecutor
@@ -44,6 +45,9 @@ class Shell(Node):
         except ParameterException as error:
             wanted = f"a number from {bounds[0]} to {bounds[1]}" if bounds else f"a {type(default).__name__}"
             raise SetupError(f"parameter {name} of node {self.get_name()} must be {wanted}") from error
+
+    def age_s(self, stamp: Time) -> float:
+        return float(self.get_clock().now().nanoseconds / 1e9 - stamp.sec - stamp.nanosec / 1e9)
 
     @property
     def log(self) -> RcutilsLogger:

@@ -60,3 +60,9 @@ def test_an_orphaned_goal_ends_with_the_progress_last_heard():
     result = follower.result(10 + SILENCE_S)
     assert (result.outcome, result.code) == ("failed", "outcome_unknown")
     assert (result.cycles_done, result.progress_unknown) == (2, True)
+
+
+def test_an_orphaned_goal_loses_its_heartbeat_a_lease_before_it_is_given_up():
+    follower = Follower("walk", 0)
+    assert follower.in_touch(1)
+    assert not follower.in_touch(SILENCE_S - 0.6)

@@ -7,7 +7,7 @@ request exactly one final report. Times are seconds on the host's monotonic cloc
 import copy
 import math
 
-from ainekio_client import causes, words
+from ainekio_client import causes, permits, words
 from ainekio_client.causes import Cause
 from ainekio_motion.body_link import BodyLink
 from ainekio_motion.job import Job
@@ -69,7 +69,7 @@ class Arbiter:
             self._retire()
 
     def stop(self) -> None:
-        self.permit = self.permit % (2**32 - 1) + 1
+        self.permit = permits.after(self.permit)
         self._halt(causes.STOPPED)
 
     def estop(self) -> None:

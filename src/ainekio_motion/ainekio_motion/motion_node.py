@@ -21,6 +21,8 @@ from ainekio_msgs.msg import CommandReport, MotionCatalog, MotionRequest, Safety
 from ainekio_msgs.srv import Stop
 
 SAFETY_SILENCE_S = 2.0
+LATE_S = 0.1
+CATCH_UP_S = 0.5
 SOURCES = (CommandReport.SOURCE_OPERATOR, CommandReport.SOURCE_BRAIN)
 
 
@@ -47,10 +49,11 @@ class MotionNode(Shell):
         self._goals: dict[str, _Goal] = {}
         self._ids = words.RecentIds()
         self._permit = 0
+        self._overtaken_permit, self._behind_until_s = 0, 0.0
         self._requests = names.MOTION_REQUESTS.publisher(self)
         self._stop = Caller(self, Stop, names.STOP_SERVICE, deadline_s=SAFETY_SILENCE_S)
         self._reports = names.COMMAND_REPORTS.subscribe(self, self._on_report)
-        names.SAFETY_STATE.subscribe(self, self._on_state)
+        names.SAFETY_STATE_CHANGES.subscribe(self, self._on_state)
         self._watchdog = self.create_timer(0.25, self._end_orphans, autostart=False)
         self._opening = self.create_timer(0.05, self._open)
 
@@ -107,15 +110,16 @@ class MotionNode(Shell):
         if not self._safety_reachable():
             raise causes.Refusal(causes.NOT_RUNNING.about(node="safety"))
         self._goals[report.id] = goal
+        behind = time.monotonic() < self._behind_until_s
         keep_running(self._watchdog, True)
         self._requests.publish(
             MotionRequest(
-                stamp=self.get_clock().now().to_msg(),
+                stamp=asked.stamp if asked.stamp.sec else self.get_clock().now().to_msg(),
                 id=report.id,
                 command=motion.name,
                 source=report.source,
                 owner=asked.owner,
-                permit=asked.permit or self._permit,
+                permit=asked.permit or (self._overtaken_permit if behind else self._permit),
                 trajectory=trajectory,
             )
         )
@@ -140,6 +144,9 @@ class MotionNode(Shell):
         return CancelResponse.ACCEPT
 
     def _on_state(self, state: SafetyState) -> None:
+        if self._permit not in (0, state.permit) and self.age_s(state.stamp) > LATE_S:
+            # This node has been held up, so the goals that it reads next may have been made before that stop.
+            self._overtaken_permit, self._behind_until_s = self._permit, time.monotonic() + CATCH_UP_S
         self._permit = state.permit
 
     def _on_report(self, report: CommandReport) -> None:

@@ -9,10 +9,9 @@ from typing import Any
 
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
-from rclpy.time import Time
 from std_srvs.srv import SetBool
 
-from ainekio_client import names
+from ainekio_client import names, permits
 from ainekio_client.home import replace_file, state_folder
 from ainekio_client.runtime import Mailbox, Shell, keep_running, run
 from ainekio_motion.arbiter import REPEAT_S, Arbiter
@@ -37,7 +36,7 @@ class SafetyNode(Shell):
         # While this file exists, an e-stop has been asked for that the body has not confirmed.
         self._estop_file = state_folder(self.get_namespace()) / "estop_undelivered.json"
         self._estop_stored = self._estop_file.exists()
-        self._arbiter = Arbiter(1 + secrets.randbelow(2**32 - 1), self._estop_stored)
+        self._arbiter = Arbiter(1 + secrets.randbelow(permits.COUNT), self._estop_stored)
         self._waits: list[_Wait] = []
         self._published: tuple[object, ...] = ()
         self._lockout = "no_body"
@@ -72,9 +71,7 @@ class SafetyNode(Shell):
         self._step()
 
     def _on_request(self, request: MotionRequest) -> None:
-        # `motion` runs on this machine, so its stamp is on this clock.
-        age_s = (self.get_clock().now() - Time.from_msg(request.stamp)).nanoseconds / 1e9
-        self._arbiter.request(request, age_s, time.monotonic())
+        self._arbiter.request(request, self.age_s(request.stamp), time.monotonic())
         self._step()
 
     async def _on_stop(self, _: Stop.Request, response: Stop.Response) -> Stop.Response:

@@ -1,0 +1,16 @@
+"""The numbers by which a stop voids the goals that were made before it.
+
+Each run of `safety` begins at a random permit, and counts up by one at each stop. No permit is 0.
+"""
+
+COUNT = 2**32 - 1
+MAX_OVERTAKEN = 256
+
+
+def after(permit: int) -> int:
+    return permit % COUNT + 1
+
+
+def newest(known: int, heard: int) -> int:
+    """Stops' answers and the safety state arrive in any order. A permit far from the known one is a new run's."""
+    return known if known and (known - heard) % COUNT <= MAX_OVERTAKEN else heard
