@@ -19,7 +19,11 @@
   <exec_depend>ros2launch</exec_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-aiohttp</test_depend>
+  <test_depend>ainekio_firmware</test_depend>
+  <test_depend>ainekio_msgs</test_depend>
   <test_depend>iproute2</test_depend>
+  <test_depend>python3-multidict</test_depend>
+  <test_depend>python3-numpy</test_depend>
   <test_depend>python3-opencv</test_depend>
 
   <export>

@@ -9,6 +9,7 @@
   <exec_depend>ainekio_client</exec_depend>
   <exec_depend>ainekio_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-numpy</test_depend>
   <test_depend>python3-opencv</test_depend>

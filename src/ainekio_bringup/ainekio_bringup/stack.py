@@ -34,19 +34,19 @@ class Process:
     runs_once: bool = False
 
 
-# Each depends only on those above it, and `ainekio up` stops them from the bottom.
+# `ainekio up` ends them from the bottom: `safety` stops the body, and then the bridge can still tell the brain.
 PROCESSES = (
     Process("sim", "ainekio_sim", lambda given: given["body"] == "sim", ("scene",)),
     Process("agent", None, lambda given: given["body"] == "robot"),
     Process("camera", "ainekio_camera"),
     Process("motion", "ainekio_motion", arguments=("gait",)),
-    Process("safety", "ainekio_motion"),
     Process(
         "bridge",
         "ainekio_bridge",
         lambda given: bool(given["metahuman_url"]),
         ("metahuman_url", "metahuman_user", "session_id"),
     ),
+    Process("safety", "ainekio_motion"),
     Process("ready", "ainekio_bringup", runs_once=True),
 )
 

@@ -14,7 +14,8 @@ def up(stack: Stack) -> None:
     """Raises StartError if the stack gave up. Either way, every child has ended by then."""
     signals: SimpleQueue[int] = SimpleQueue()  # Its put() is safe in a signal handler.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGCHLD):
-        signal.signal(number, lambda received, _: signals.put(received))
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # As `nohup` asks.
+            signal.signal(number, lambda received, _: signals.put(received))
     children: dict[Process, subprocess.Popen[bytes]] = {}
 
     def start(process: Process) -> None:

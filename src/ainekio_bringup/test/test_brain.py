@@ -175,6 +175,17 @@ def test_shutting_down_in_mid_walk_tells_the_brain(live):
         assert answer_to(brain, walk_id)[0]["type"] == "cancelled"
 
 
+def test_shutting_down_stops_the_body_without_waiting_for_the_bridge(live):
+    with StandIn(TOKEN) as brain:
+        walking = start(live, brain).robot.start("walk 20")
+        live.wait_until_walking()
+        bridge = live.signal("bridge", signal.SIGSTOP)
+        live.process.terminate()
+        assert walking.result(PATIENCE_S).code == "stopped"
+        assert live.children().get("bridge") == bridge
+        live.signal("bridge", signal.SIGCONT)
+
+
 def test_a_wrong_token_is_explained_once_and_the_operator_keeps_control(live):
     with StandIn(TOKEN) as brain:
         start(live, brain, token="wrong")
