@@ -58,7 +58,8 @@ def test_renewals_keep_a_motion_going_to_its_end(body):
 def test_a_delayed_renewal_grants_no_more_than_it_did_when_sent(body):
     start_swinging(body)
     renewal = body.lease()
-    for _ in range(LEASE_TICKS):
+    body.tick(10)  # It spends 200 ms in the network, and then arrives again and again.
+    for _ in range(LEASE_TICKS - 10):
         assert is_playing(body)
         body.renew(renewal)
         body.tick()
@@ -119,6 +120,12 @@ def test_a_second_command_does_not_replace_one_under_way(body):
     start_swinging(body)
     body.start(body.offer(REST, "second"))
     assert body.status().command_id == "command"
+
+
+def test_a_second_command_does_not_start_before_the_first_has_its_still(body):
+    list(body.play(swing(1)))
+    body.start(body.offer(REST, "second"))
+    assert (body.status().command_id, body.status().phase) == ("command", BodyStatus.PHASE_CAPTURING)
 
 
 def test_a_stop_leaves_the_trajectory_on_the_next_tick_and_eases_to_stand(body):

@@ -98,6 +98,13 @@ def test_a_motions_still_is_exposed_after_it_settles_and_its_result_waits_for_th
     assert status.still_number == chunk.still_number
 
 
+def test_a_request_with_a_motions_id_gets_a_still_of_its_own(body):
+    list(body.play(swing(1)))
+    answer(body, chunks_in(body, 30)[-1], StillAck.RECEIVED)
+    body.request_still("command")
+    assert {chunk.origin for chunk in chunks_in(body, 6)} == {StillChunk.ORIGIN_REQUEST}
+
+
 def test_a_flood_of_requests_leaves_room_for_a_motions_still(body):
     for _ in body.play(swing(1)):
         body.request_still(f"flood {body.now_us}")

@@ -202,6 +202,14 @@ def test_an_unreadable_journal_entry_is_named_and_kept(bench, tmp_path):
     assert (tmp_path / "newer.json").exists()
 
 
+def test_an_action_that_is_sent_again_after_a_restart_is_not_run_again(bench, tmp_path):
+    bench.act(walk())
+    restarted = Bench(tmp_path)
+    restarted.session.report_owed()
+    restarted.act(walk())
+    assert (restarted.asked, [result["type"] for result in restarted.results]) == ([], ["failed"])
+
+
 def test_a_result_that_outlived_its_picture_says_so(bench):
     bench.act(walk())
     bench.finish("a", b"jpeg")

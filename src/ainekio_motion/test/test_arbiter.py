@@ -94,6 +94,12 @@ def test_a_repeated_result_is_reported_once_and_names_its_still(bench):
     assert (report.outcome, report.cycles_done, report.still_id) == ("completed", 3, "00000001-4")
 
 
+def test_another_commands_result_is_not_taken_for_this_ones(bench):
+    bench.request()
+    bench.hear(**ENDED | {"command_id": "wave-1"})
+    assert bench.results() == []
+
+
 def test_a_completed_motion_says_why_it_has_no_still(bench):
     bench.request()
     bench.hear(**ENDED, still_failure=StillFailure.NO_FRAME)
