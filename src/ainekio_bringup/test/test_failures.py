@@ -1,5 +1,6 @@
 """Nodes that die or freeze, and the ways in which the stack ends."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -124,6 +125,14 @@ def test_a_signal_stops_the_body_first_and_then_every_child(live, number):
 def test_under_nohup_it_outlives_its_terminal(live):
     live.up(program=("nohup", AINEKIO, "up")).process.send_signal(signal.SIGHUP)
     assert live.robot.do("walk").completed
+
+
+def test_a_node_that_is_interrupted_again_while_it_ends_still_ends_cleanly(live):
+    camera = live.up().children()["camera"]
+    with pytest.raises(ProcessLookupError):
+        until(lambda: os.kill(camera, signal.SIGINT))
+    until(lambda: "restarting it" in live.log)
+    assert "camera exited with code 0" in live.log
 
 
 def test_killing_the_parent_leaves_no_child(live):

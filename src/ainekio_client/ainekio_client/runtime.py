@@ -24,6 +24,7 @@ from rclpy.timer import Timer
 from ainekio_client.loopback import confine_dds
 
 EXIT_DEADLINE_S = 5
+EXIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 Value = TypeVar("Value", str, float)
 
@@ -111,7 +112,7 @@ def run(make_node: Callable[[], Shell]) -> int:
         traceback.print_exception(failure.exc_value)
 
     threading.excepthook = on_thread_failure
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in EXIT_SIGNALS:
         signal.signal(number, lambda *_: exit_codes.put(0))
 
     confine_dds()
@@ -126,4 +127,7 @@ def run(make_node: Callable[[], Shell]) -> int:
         signal.alarm(EXIT_DEADLINE_S)  # SIGALRM kills a process whose clean-up hangs.
         node.close()
     rclpy.shutdown()
+    # Python drops its handlers as it exits, and Ctrl-C may come twice: from the terminal, and from `ros2 launch`.
+    for number in EXIT_SIGNALS:
+        signal.signal(number, signal.SIG_IGN)
     return exit_code
