@@ -52,13 +52,17 @@ def _run(options: argparse.Namespace) -> int:
 
     from ainekio_bringup import verbs
     from ainekio_client.robot import Robot
+    from ainekio_client.runtime import limit_exit_time
 
     preflight.check_domain()
     if fault := check_namespace(options.namespace):
         raise StartError(f"--namespace {fault}")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Robot.connect(options.namespace) as robot:
-        return int(getattr(verbs, options.command)(robot, options))
+        try:
+            return int(getattr(verbs, options.command)(robot, options))
+        finally:
+            limit_exit_time()
 
 
 def main() -> int:

@@ -1,9 +1,11 @@
 """Nodes that die or freeze, and the ways in which the stack ends."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -133,6 +135,18 @@ def test_a_node_that_is_interrupted_again_while_it_ends_still_ends_cleanly(live)
         until(lambda: os.kill(camera, signal.SIGINT))
     until(lambda: "restarting it" in live.log)
     assert "camera exited with code 0" in live.log
+
+
+def test_a_command_whose_clean_up_hangs_still_prints_its_answer_and_ends(live):
+    hanging = (
+        "import signal, rclpy.node; from ainekio_bringup import cli;"
+        "rclpy.node.Node.destroy_node = lambda _: signal.pause(); cli.main()"
+    )
+    command = [sys.executable, "-c", hanging, "status", "--json", "--namespace", live.up().namespace]
+    buffered = live.environment | {"PYTHONUNBUFFERED": ""}
+    ended = subprocess.run(command, env=buffered, stdout=subprocess.PIPE, timeout=PATIENCE_S, check=False)
+    assert ended.returncode == -signal.SIGALRM
+    assert json.loads(ended.stdout)["body_connected"]
 
 
 def test_killing_the_parent_leaves_no_child(live):

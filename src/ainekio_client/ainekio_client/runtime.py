@@ -103,6 +103,15 @@ def spinning(node: Node) -> Iterator[None]:
         node.destroy_node()
 
 
+def limit_exit_time() -> None:
+    """Have SIGALRM kill this process if its clean-up hangs.
+
+    The wheels' Fast DDS can deadlock when a participant is deleted just as another leaves (eProsima/Fast-DDS#6513).
+    """
+    sys.stdout.flush()
+    signal.alarm(EXIT_DEADLINE_S)
+
+
 def run(make_node: Callable[[], Shell]) -> int:
     """Run a node until a signal comes or any of its threads fails. Return the process's exit code."""
     exit_codes: SimpleQueue[int] = SimpleQueue()  # Its put() is safe in a signal handler.
@@ -124,7 +133,7 @@ def run(make_node: Callable[[], Shell]) -> int:
         return os.EX_CONFIG
     with spinning(node):
         exit_code = exit_codes.get()
-        signal.alarm(EXIT_DEADLINE_S)  # SIGALRM kills a process whose clean-up hangs.
+        limit_exit_time()
         node.close()
     rclpy.shutdown()
     # Python drops its handlers as it exits, and Ctrl-C may come twice: from the terminal, and from `ros2 launch`.
