@@ -233,14 +233,14 @@ class SteppedBody:
         lib.ak_preview_request(self._preview, width, period_ms, self.now_us)
 
     def next_chunk(self):
-        return self._next(lib.ak_stills_next_chunk, self._stills)
+        return self._next(lib.ak_stills_next_chunk, self._stills, lib.AK_CHUNK_GAP_US)
 
     def next_preview_chunk(self):
         return self._next(lib.ak_preview_next_chunk, self._preview)
 
-    def _next(self, next_chunk, source):
+    def _next(self, next_chunk, source, *gap_us):
         chunk = ffi.new("ak_chunk *")
-        if not next_chunk(source, self.now_us, chunk):
+        if not next_chunk(source, self.now_us, *gap_us, chunk):
             return None
         return StillChunk(
             protocol=BodyStatus.PROTOCOL,

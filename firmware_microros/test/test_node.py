@@ -86,3 +86,14 @@ def test_health_repeats_the_latest_warnings_and_counts_what_cannot_be_decoded(no
         health = node.last("body/health")
         assert (health.version, health.boot_id, health.unread, health.unsent) == ("stepped", 7, 1, 0)
         assert (health.warning_count, health.warnings) == (10, [f"fault {number}" for number in range(3, 11)])
+
+
+def test_a_board_leaves_a_gap_between_a_stills_chunks_however_often_it_spins(node):
+    chunks = node.sent["body/still_chunk"]
+    node.receive("body/still_request", serialize_message(msg.StillRequest(request_id="look")))
+    node.tick(3)
+    before = len(chunks)
+    for _ in range(4):
+        node.body.now_us += lib.AK_CHUNK_GAP_US // 4
+        node.receive("", b"")
+    assert (before > 0, len(chunks)) == (True, before + 1)

@@ -112,7 +112,7 @@ void ak_stills_acknowledge(ak_stills *stills, uint32_t number, ak_verdict verdic
     }
 }
 
-bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, ak_chunk *chunk) {
+bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, int64_t gap_us, ak_chunk *chunk) {
     if (!stills->hold.holding) {
         return false;
     }
@@ -122,7 +122,7 @@ bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, ak_chunk *chunk) {
         index++;
     }
     const bool unsent = (stills->unsent[index / 8] & bit_of(index)) != 0;
-    if (now_us - stills->sent_us < (unsent ? AK_CHUNK_GAP_US : PROMPT_US)) {
+    if (now_us - stills->sent_us < (unsent ? gap_us : PROMPT_US)) {
         return false;
     }
     stills->unsent[index / 8] &= (uint8_t)~bit_of(index);

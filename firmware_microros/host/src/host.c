@@ -54,7 +54,8 @@ bool ak_host_boot(const ak_drivers *drivers, uint32_t boot_id, uint8_t reset_cau
                                   .ros_time_ns = ros_time_ns,
                                   .version = AINEKIO_VERSION,
                                   .reset_cause = reset_cause,
-                                  .simulated = true};
+                                  .simulated = true,
+                                  .queueless_link = true};
     return ak_node_open(&node, &body, &platform, &context, ros_namespace);
 }
 

@@ -179,9 +179,12 @@ int64_t ak_outbound_publish(ak_node *node, const ak_report *report, int64_t now_
     /* One chunk a spin, so that a stop never waits behind more than one. */
     ak_body *body = node->body;
     ak_chunk chunk;
-    if (ak_stills_next_chunk(&body->stills, now_us, &chunk)) {
+    const int64_t gap_us = node->platform.queueless_link ? 0 : AK_CHUNK_GAP_US;
+    if (ak_stills_next_chunk(&body->stills, now_us, gap_us, &chunk)) {
         publish_chunk(node, AK_OUT_CHUNK, report->boot_id, &chunk);
-    } else if (ak_preview_next_chunk(&body->preview, now_us, &chunk)) {
+        return now_us + gap_us;
+    }
+    if (ak_preview_next_chunk(&body->preview, now_us, &chunk)) {
         publish_chunk(node, AK_OUT_PREVIEW, report->boot_id, &chunk);
     }
     if (ak_stills_busy(&body->stills) || ak_preview_busy(&body->preview, now_us)) {

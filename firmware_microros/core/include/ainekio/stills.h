@@ -1,7 +1,7 @@
 /* Stills: a bounded queue of triggers in front of the camera's one frame buffer.
  *
  * The trigger at the head gets a frame exposed after it, and holds the buffer while the frame goes out in
- * paced chunks, until the host acknowledges it or its deadline passes. Times are microseconds on the body's
+ * chunks, until the host acknowledges it or its deadline passes. Times are microseconds on the body's
  * monotonic clock. One task owns all of this, and no call blocks. */
 #ifndef AINEKIO_STILLS_H
 #define AINEKIO_STILLS_H
@@ -74,8 +74,8 @@ void ak_stills_acknowledge(ak_stills *stills, uint32_t number, ak_verdict verdic
 /* Takes frames and enforces the deadline. */
 void ak_stills_service(ak_stills *stills, int64_t now_us);
 
-/* Returns true and the chunk, if one is due. */
-bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, ak_chunk *chunk);
+/* Returns true and the chunk, if one is due. The link needs `gap_us` between two. */
+bool ak_stills_next_chunk(ak_stills *stills, int64_t now_us, int64_t gap_us, ak_chunk *chunk);
 
 bool ak_stills_busy(const ak_stills *stills);
 

@@ -38,6 +38,7 @@ typedef struct {
     const char *version;
     uint8_t reset_cause; /* BodyStatus.RESET_*. */
     bool simulated;
+    bool queueless_link; /* Nothing waits in it, as it would in Wi-Fi's buffers, so a still needs no pacing. */
 } ak_platform;
 
 typedef struct {
