@@ -5,6 +5,7 @@ import socket
 import ssl
 import subprocess
 from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -178,6 +179,44 @@ def test_a_silent_stream_is_closed_and_opened_again(connect, brain, monkeypatch)
             await stop_is_answered(brain, robot)
             with brain.rules() as rules:
                 assert (len(rules.streams), len(brain.statuses("stream")) > 1) == (1, True)
+
+    asyncio.run(scenario())
+
+
+def test_a_connection_that_dies_while_it_is_kept_loses_no_result_and_no_line(connect, brain):
+    cut = []
+
+    async def relay(reader, writer):
+        """Hang up on the second request of each connection, as a server that has just timed it out would."""
+        from_brain, to_brain = await asyncio.open_connection("127.0.0.1", urlsplit(brain.url).port)
+
+        async def answer():
+            while data := await from_brain.read(2**16):
+                writer.write(data)
+
+        answering, used = asyncio.create_task(answer()), False
+        while data := await reader.read(2**16):
+            if used and data.startswith(b"POST "):
+                cut.append(data.split()[1].decode())
+                break
+            used = True
+            to_brain.write(data)
+        answering.cancel()
+        writer.close()
+        to_brain.close()
+
+    async def scenario():
+        server = await asyncio.start_server(relay, "127.0.0.1", 0)
+        async with server, connect(f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}") as robot:
+            stops = 0
+            while not cut:
+                await stop_is_answered(brain, robot)
+                stops += 1
+                assert stops < 5
+            robot.shell.session.conversation.hear_typed(ChatLine(text="walk"))
+            (line,) = await until(lambda: robot.lines)
+            assert set(cut) == {"/api/environment-bridge/action-result"}
+            assert (len(brain.results()), line.code) == (stops, "ok")
 
     asyncio.run(scenario())
 

@@ -1,5 +1,6 @@
 """HTTP to MetaHuman. Every failure becomes a Fault, with one sentence for the owner."""
 
+import ssl
 from collections.abc import AsyncGenerator, AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -95,3 +96,10 @@ class Server:
 
     def _closed(self) -> Fault:
         return Fault("unreachable", f"MetaHuman at {self.url} closed the connection. Trying again.", Fate.UNKNOWN)
+
+
+@asynccontextmanager
+async def reach(url: str, **pooling: Any) -> AsyncIterator[Server]:
+    connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(), **pooling)
+    async with aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar()) as http:
+        yield Server(url, http)

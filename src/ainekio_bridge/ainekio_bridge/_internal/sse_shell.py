@@ -4,21 +4,18 @@ It decides nothing but when to dial again. It runs on one asyncio loop, which is
 """
 
 import asyncio
-import ssl
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import aiohttp
-
 from ainekio_bridge._internal import faults
 from ainekio_bridge._internal.errands import Errands
 from ainekio_bridge._internal.login import BAD_LOGIN, Login
 from ainekio_bridge._internal.ports import Body, Fault, People, Reply, Route, Settings
 from ainekio_bridge._internal.retry import delay_s
-from ainekio_bridge._internal.server import TOKEN_ADVICE, Server, ServerError
+from ainekio_bridge._internal.server import TOKEN_ADVICE, Server, ServerError, reach
 from ainekio_bridge._internal.session import Session
 from ainekio_bridge._internal.values import Json, read_json
 
@@ -27,6 +24,7 @@ LOOK_S = 0.05
 FAREWELL_S = 2.0
 LASTING_S = 10.0  # Only a stream that lasts resets the delay before the next.
 BAD_LOGIN_S = 60.0
+KEEP_CONNECTION_S = 3.0  # Node.js closes an idle one after 5 s.
 
 
 @dataclass(frozen=True)
@@ -51,13 +49,15 @@ class SseShell:
         folder: Path,
         people: People,
         make_body: Callable[["SseShell"], Body],
-        http: aiohttp.ClientSession,
+        server: Server,
+        results: Server,
         group: asyncio.TaskGroup,
     ) -> None:
         self.errands = Errands(group, lambda: self.session.step())
         self._settings = settings
         self._group = group
-        self._server = Server(settings.url, http)
+        self._server = server
+        self._results = results
         self._login = Login(self._server, self.errands, settings.user, secrets.password)
         self._headers = {"Authorization": f"Bearer {secrets.token}"} if secrets.token else {}
         self.session = Session(settings, folder, SystemClock(), make_body(self), people, self, self._login)
@@ -66,13 +66,12 @@ class SseShell:
 
     def post(self, route: Route, body: Json, start_run: bool, done: Callable[[Reply], None]) -> None:
         user = {"X-MetaHuman-Environment-User": self._settings.user} if start_run and self._settings.user else {}
+        server = self._results if route is Route.RESULT else self._server
 
         async def attempt() -> Reply:
             try:
                 path, headers = f"environment-bridge/{route}", self._headers | user
-                return (
-                    read_json((await self._server.post(path, TOKEN_ADVICE, json=body, headers=headers)).content) or {}
-                )
+                return read_json((await server.post(path, TOKEN_ADVICE, json=body, headers=headers)).content) or {}
             except ServerError as error:
                 return error.fault
 
@@ -153,13 +152,14 @@ async def serving(
     settings: Settings, secrets: Secrets, folder: Path, people: People, make_body: Callable[[SseShell], Body]
 ) -> AsyncIterator[SseShell]:
     """Stay connected to MetaHuman, whatever happens to it, until the block ends."""
-    # A kept connection may have been closed unnoticed, which would leave it unknown whether a text had arrived.
-    connector = aiohttp.TCPConnector(ssl=ssl.create_default_context(), force_close=True)
+    # A kept connection may have been closed unnoticed, which leaves it unknown whether a post has arrived. A result
+    # is then simply sent again, but a text must not be.
     async with (
-        aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar()) as http,
+        reach(settings.url, force_close=True) as server,
+        reach(settings.url, keepalive_timeout=KEEP_CONNECTION_S) as results,
         asyncio.TaskGroup() as group,
     ):
-        shell = SseShell(settings, secrets, folder, people, make_body, http, group)
+        shell = SseShell(settings, secrets, folder, people, make_body, server, results, group)
         yield shell
         await shell.close()
 
