@@ -163,7 +163,7 @@ def test_playing_a_whole_recording_into_a_live_stack_moves_nothing_and_tells_the
     assert own or running.seen["body/still_ack"] == []
 
 
-def test_after_kill_9_and_a_full_disk_the_recording_is_readable_and_the_robot_carries_on(live, tmp_path):
+def test_after_kill_9_and_a_full_disk_the_recording_is_readable_and_goes_on(live, tmp_path):
     bag, folders = tmp_path / "bag", []
     names.RECORDING.subscribe(live.node, folders.append)
     live.up(f"record:={bag}")
@@ -174,17 +174,23 @@ def test_after_kill_9_and_a_full_disk_the_recording_is_readable_and_the_robot_ca
     second = live.robot.do("stand")
     until(lambda: has_result(bag, second))
 
-    limit_bytes = (bag / "bag_1.mcap").stat().st_size + 1000
-    resource.prlimit(live.children()["recorder"], resource.RLIMIT_FSIZE, (limit_bytes, limit_bytes))
+    recorder = live.children()["recorder"]
+    roomy = resource.prlimit(recorder, resource.RLIMIT_FSIZE, (8192, resource.RLIM_INFINITY))  # Room for the log alone.
     until(lambda: len(folders) == 3)
-    assert folders[-1].data == ""
-    assert "ends here: File too large" in live.log
+    until(lambda: "pauses: File too large" in live.log)
     assert live.robot.do("stand").completed
     assert has_result(bag, first)
     assert has_result(bag, second)
+
+    resource.prlimit(recorder, resource.RLIMIT_FSIZE, roomy)
+    until(lambda: len(folders) == 4)
+    third = live.robot.do("stand")
+    until(lambda: has_result(bag, third))
+    assert [folder.data for folder in folders] == [str(bag), str(bag), "", str(bag)]
+    until(lambda: len(recorded(bag, "/motions")) == 3)
     code, report = ainekio("report", bag, "-o", tmp_path / "page.html")
-    assert (code, report["promises"]["M3"]["checked"]) == (0, 2)
-    assert "Nothing was recorded" in report["notes"][0]
+    assert (code, report["promises"]["M3"]["checked"] >= 3) == (0, True)
+    assert sum("Nothing was recorded" in note for note in report["notes"]) == 2
 
 
 def test_a_recording_is_never_overwritten_and_a_failing_recorder_stops_nothing(ros_domain, tmp_path):

@@ -43,7 +43,7 @@ class BagWriter:
             self._topics = {entry["topic_metadata"]["name"]: entry for entry in earlier["topics_with_message_count"]}
 
     def write(self, topics: Sequence[Topic], messages: Sequence[Received]) -> None:
-        """Raises OSError. All that was written before stays readable, and `close` is all that may follow."""
+        """Raises OSError. All that was written before stays readable, and after `close` it may be tried again."""
         if not messages:
             return
         disk = shutil.disk_usage(self._folder)

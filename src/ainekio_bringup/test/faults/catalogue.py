@@ -133,7 +133,6 @@ def _of_process(name: str) -> Iterator[Fault]:
 
 
 _NO_LEASE = dict.fromkeys(EVERY_MOTION, LEASE_S)
-FILL_DISK = Fault("fill_disk", _disk_full, holds=2, may_deafen=False)
 FAULTS = {
     fault.name: fault
     for fault in (
@@ -151,6 +150,6 @@ FAULTS = {
             reflex_ticks=LIE_DOWN_TICKS,
             may_deafen=False,
         ),
-        FILL_DISK,
+        Fault("fill_disk", _disk_full, holds=2, victim="recorder", may_deafen=False),
     )
 }

@@ -45,7 +45,6 @@ class Rig:
         self.recording = folder / "recording"
         self.trace = Trace()
         self.pids: dict[str, int] = {}
-        self.recorder_gave_up = False
         # The nodes' own word. It says when to strike and where to knock, and is never judged.
         self.capturing, self.hearing, self.battery, self.dashboard_url = "", False, "", ""
         self._live = Live(folder)

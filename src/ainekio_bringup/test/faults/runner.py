@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from . import arena, probes
 from .activities import ACTIVITIES
-from .catalogue import FILL_DISK
 from .judge import Finding, judge
 from .plan import Trial
 from .rig import GaveUp, Rig
@@ -59,27 +58,19 @@ def _attempt(rig: Rig, trial: Trial) -> Verdict:
         for request in trace.requests
         if (strike := trace.strike) and strike.request_id == request.id
     )
-    rig.recorder_gave_up = trial.fault is FILL_DISK
     return Verdict(trial, trace, findings + judge(trace), log, under_way, recovery_s)
 
 
 def _prepare(rig: Rig) -> None:
     """Set the stage, now that the last trial has been judged."""
-    if rig.recorder_gave_up:  # On a full disk it does, by design.
-        _replace(rig, "recorder")
-        probes.insist(rig, probes.the_recording_grows)
     if arena.has_strayed(rig.wait_for_rest()):
-        _replace(rig, "sim")
+        rig.wait_until_restarts_are_spare()
+        rig.kill("sim")
+        rig.wait_for_successor("sim")
         probes.insist(rig, probes.the_brain_moves_and_sees)
         rig.wait_for_rest()
         rig.take_trace()
     rig.wait_until_restarts_are_spare()
-
-
-def _replace(rig: Rig, name: str) -> None:
-    rig.wait_until_restarts_are_spare()
-    rig.kill(name)
-    rig.wait_for_successor(name)
 
 
 def _strike(rig: Rig, trial: Trial) -> float:
