@@ -3,7 +3,6 @@
 Messages wait in DDS until a sample is over, so that reading them takes no time from what is being timed.
 """
 
-import math
 import time
 from typing import Any
 
@@ -33,9 +32,13 @@ class Tap:
     def hears(self) -> bool:
         return bool(self._heard) and all(each.get_publisher_count() for each in self._subscriptions)
 
-    def read(self, most: float = math.inf) -> None:
-        heard, enough = -1, self._heard + most
-        while heard != self._heard and self._heard < enough:
+    def read_one(self) -> None:
+        """Block until a message comes, if that is soon."""
+        self._executor.spin_once(timeout_sec=0.01)
+
+    def read(self) -> None:
+        heard = -1
+        while heard != self._heard:
             heard = self._heard
             for _ in range(2):  # A spin may only reach the end of the last one's work.
                 self._executor.spin_once(timeout_sec=0)

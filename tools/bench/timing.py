@@ -78,8 +78,8 @@ class Timing:
             while len(self.real_s[BUSY_STOP]) < count:
                 walk, capture = await self._walk(), await self._stack.brain.send(type="captureImage")
                 while capture.id not in self._tap.first_chunks and not capture.result.done():
-                    await asyncio.sleep(0.004)
-                    self._tap.read(most=4)
+                    await asyncio.sleep(0)
+                    self._tap.read_one()
                 written_s, stopped_after_s = await self._stop(walk)
                 _, first_chunk_s = await self._own_still(capture)
                 if first_chunk_s < written_s < self._tap.last_chunks_s[capture.id]:
