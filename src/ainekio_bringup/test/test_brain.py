@@ -145,6 +145,7 @@ def test_a_walk_that_a_stop_overtook_inside_the_stack_never_starts(running, brai
     ("action", "code"),
     [
         ({"type": "robotCommand", "command": "fly\x00\u2603"}, "malformed"),
+        ({"type": "robotCommand", "command": "walk " * 41}, "unclear_phrase"),
         ({"type": "robotCommand", "command": "moonwalk \u2603"}, "unknown_command"),
         ({"type": "robotCommand", "command": "walk", "units": 10**12}, "too_many_units"),
         ({"type": "jump"}, "unsupported"),

@@ -66,3 +66,20 @@ def test_an_orphaned_goal_ends_with_the_progress_last_heard():
 def test_an_orphaned_goal_loses_its_heartbeat_a_lease_before_it_is_given_up():
     assert in_touch(0, 1)
     assert not in_touch(0, SILENCE_S - 0.6)
+
+
+def test_an_ending_from_safety_counts_only_once_the_action_has_shown_that_the_id_is_its_own():
+    follower, stopped = Follower("walk", 0), CommandReport(id="walk", accepted=True, outcome="cancelled")
+    follower.hear_ending(stopped, 0)
+    assert follower.result(0) is None
+    follower.hear(Perform.Feedback(report=CommandReport(id="walk", accepted=True)), 0)
+    follower.hear_ending(stopped, 0)
+    assert follower.result(0).outcome == "cancelled"
+
+
+def test_an_ending_that_the_withheld_heartbeat_caused_does_not_hide_that_motion_fell_silent():
+    follower = Follower("walk", 0)
+    follower.hear(Perform.Feedback(report=CommandReport(id="walk", accepted=True)), 0)
+    follower.hear_ending(CommandReport(id="walk", accepted=True, outcome="cancelled", code="owner_gone"), 2.6)
+    result = follower.result(SILENCE_S)
+    assert (result.outcome, result.code) == ("failed", "outcome_unknown")

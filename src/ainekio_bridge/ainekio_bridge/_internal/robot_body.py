@@ -15,7 +15,6 @@ from ainekio_bridge._internal.speech_files import read_speech
 from ainekio_client import Heard, Result, Voice
 from ainekio_client._internal import causes, names
 from ainekio_client._internal.driver import Driver
-from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import CommandReport, Still
 
 
@@ -39,6 +38,7 @@ class Clients:
     def _on_report(self, report: CommandReport) -> None:
         if report.outcome and report.accepted:
             self._last = report
+            self.driver.motions.hear_ending(report)
 
 
 class RobotBody:
@@ -68,10 +68,10 @@ class RobotBody:
                 return driver.requests.start_stop(id)
             case Kind.CAPTURE:
                 return driver.start_snapshot(id)
-            case Kind.PLAN:
-                return driver.start_goal(driver.motions, lambda: Perform.Goal(plan=order.plan), id)
+            case Kind.PLAN if order.plan:
+                return driver.start_plan(order.plan, id)
             case Kind.FACE:
-                return driver.start_goal(driver.motions, lambda: Perform.Goal(face=order.text), id)
+                return driver.start_face(order.text, id)
             case Kind.SPEECH:
                 return self._voice.start_say(order.sound, order.text, id=id)
             case Kind.SPEECH_FILE:

@@ -12,15 +12,15 @@ from typing import Any
 from rclpy.node import Node
 
 from ainekio_client._internal import causes, names, words
+from ainekio_client._internal.calibration import Joints, to_message
 from ainekio_client._internal.calls import Caller
 from ainekio_client._internal.goals import MOTION, Goals
 from ainekio_client._internal.requests import Request, Requests
 from ainekio_client._internal.results import Progress, Result
 from ainekio_msgs.action import Perform
-from ainekio_msgs.msg import CommandReport, MotionCatalog, SafetyState
+from ainekio_msgs.msg import CommandReport, JointPlan, MotionCatalog, SafetyState
 from ainekio_msgs.srv import Capture
 
-MAX_PHRASE_CHARS = 200
 NO_CAMERA = causes.NOT_RUNNING.about(node="camera")
 
 
@@ -47,6 +47,12 @@ class Driver:
         if words.asks_to_stop(phrase):
             return self.requests.start_stop(id)
         return self.start_goal(self.motions, lambda: goal_of(phrase, units), id, on_progress)
+
+    def start_plan(self, plan: JointPlan, id: str, trial: Joints | None = None) -> Future[Result]:
+        return self.start_goal(self.motions, lambda: Perform.Goal(plan=plan, trial=to_message(trial)), id)
+
+    def start_face(self, name: str, id: str) -> Future[Result]:
+        return self.start_goal(self.motions, lambda: Perform.Goal(face=name), id)
 
     def start_goal(
         self, goals: Goals, make_goal: Callable[[], Any], id: str, on_news: Callable[[Any], None] | None = None
@@ -83,9 +89,9 @@ class Driver:
 
 def goal_of(phrase: str, units: int) -> Perform.Goal:
     """Raises Refusal."""
-    if len(phrase) > MAX_PHRASE_CHARS or not (phrase.replace("\t", "").strip().isprintable()):
-        why = f"a command is one line of at most {MAX_PHRASE_CHARS} characters"
-        raise causes.Refusal(causes.MALFORMED.about(why=why))
+    words.check_length(phrase)
+    if not phrase.replace("\t", "").strip().isprintable():
+        raise causes.Refusal(causes.MALFORMED.about(why="a command is one line of printable characters"))
     if not isinstance(units, int) or units < 0:
         raise causes.Refusal(causes.MALFORMED.about(why="units is a whole number from 0"))
     return Perform.Goal(command=phrase, units=min(units, 2**32 - 1))

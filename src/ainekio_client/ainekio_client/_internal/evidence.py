@@ -4,6 +4,7 @@ DDS does not order two topics, so the still may arrive before or after the repor
 reports cease is ended here, so that its caller never waits for ever.
 """
 
+import copy
 from typing import Any
 
 from ainekio_client._internal import causes
@@ -33,6 +34,14 @@ class Follower:
         if not self._report.outcome:
             self._report, self.heard_s = message.report, now_s
         return [] if self._report.outcome else [self._report]
+
+    def hear_ending(self, report: CommandReport, now_s: float) -> None:
+        """Until the action has said that the body took this command, a report with its id may be of another's.
+
+        Once the action is silent, an ending is only the effect of the withheld heartbeat, and would hide the cause.
+        """
+        if self._report.accepted and not self._report.outcome and in_touch(self.heard_s, now_s):
+            self._report, self.heard_s = copy.copy(report), now_s
 
     def hear_still(self, still: Still) -> None:
         if still.origin == Still.ORIGIN_ACTION and still.origin_id == self._report.id:

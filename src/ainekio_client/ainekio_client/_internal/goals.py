@@ -5,12 +5,14 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol
 
 from rclpy.action import ActionClient
 from rclpy.node import Node
 
 from ainekio_client._internal import causes, names
+from ainekio_client._internal.calls import WhileAwaited
 from ainekio_client._internal.evidence import Follower, in_touch
 from ainekio_client._internal.greeting import Greeting
 from ainekio_client._internal.objectives import ObjectiveFollower
@@ -46,12 +48,12 @@ class Server:
 
 MOTION = Server("motion", Perform, names.PERFORM_ACTION, names.HEARTBEATS, "safety", Follower)
 SPEECH = Server(
-    "voice", Say, names.SAY_ACTION, names.HEARTBEATS, "voice", lambda id, now_s: Follower(id, now_s, VOICE_SILENT)
+    "voice", Say, names.SAY_ACTION, names.SPEECH_HEARTBEATS, "voice", partial(Follower, silent=VOICE_SILENT)
 )
 OBJECTIVE = Server("objective", Pursue, names.PURSUE_ACTION, names.OBJECTIVE_HEARTBEATS, "objective", ObjectiveFollower)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Goal:
     follower: Following
     done: Callable[[Result], None]
@@ -67,7 +69,8 @@ class Goals:
         self._owner = f"{node.get_name()}-{uuid.uuid4().hex[:8]}"
         self._goals: dict[str, _Goal] = {}
         self._settled_s = time.monotonic()
-        self._action = ActionClient(node, server.type, server.action)
+        self._awaited: set[_Goal] = set()  # A goal may end before its server's result comes, which must still be read.
+        self._action = ActionClient(node, server.type, server.action, callback_group=WhileAwaited(self._awaited))
         self._heartbeats = server.heartbeats.publisher(node)
         self._greetings = [Greeting(node, name) for name in {server.node, server.listener}]
         self._timer = node.create_timer(HEARTBEAT_S, self._beat, autostart=calibrating)
@@ -97,6 +100,7 @@ class Goals:
             self._settle()
 
         def on_result(answer: Any) -> None:
+            self._awaited.discard(goal)
             if answer.result().result.report.outcome:  # It is blank when a restarted server never knew the goal.
                 hear(answer.result().result)
 
@@ -106,6 +110,7 @@ class Goals:
             if not goal.wanted:
                 goal.handle.cancel_goal_async()
 
+        self._awaited.add(goal)
         self._action.send_goal_async(request, lambda message: hear(message.feedback)).add_done_callback(on_accepted)
         self._beat()
 
@@ -121,6 +126,12 @@ class Goals:
             if isinstance(goal.follower, Follower):
                 goal.follower.hear_still(still)
         self._settle()
+
+    def hear_ending(self, report: CommandReport) -> None:
+        """Take a final report straight from `safety`, some milliseconds before `motion` has made it a result."""
+        if (goal := self._goals.get(report.id)) and isinstance(goal.follower, Follower):
+            goal.follower.hear_ending(report, time.monotonic())
+            self._settle()
 
     def _found(self) -> bool:
         return bool(self._action.server_is_ready() and self._heartbeats.get_subscription_count())
@@ -141,5 +152,7 @@ class Goals:
                 goal.follower.heard_s = now_s
             if result := goal.follower.result(now_s):
                 del self._goals[id]
+                if not in_touch(goal.follower.heard_s, now_s):
+                    self._awaited.discard(goal)
                 goal.done(result)
         keep_running(self._timer, self._calibrating or bool(self._goals))

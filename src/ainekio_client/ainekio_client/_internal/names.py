@@ -61,7 +61,7 @@ _LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 # Kept just long enough for a client whose subscription is matched a moment late.
 _BRIEFLY_KEPT = QoSProfile(depth=8, durability=DurabilityPolicy.TRANSIENT_LOCAL, lifespan=Duration(seconds=5))
 
-# The body link. Everything on it is repeated until it is acknowledged.
+# The body link. Whatever the host sends on it is repeated until its effect is seen.
 BODY_START = Topic("body/start", msg.BodyStart, _lossy(1))
 BODY_LEASE = Topic("body/lease", msg.BodyLease, _lossy(1))
 BODY_STOP = Topic("body/stop", msg.BodyStop, _lossy(1))
@@ -87,7 +87,7 @@ FACE = Topic("face/compressed", CompressedImage, _lossy(1))  # The display's pix
 CMD_VEL = Topic("cmd_vel", Twist, _lossy(1))  # The newest wins, and any publisher's reliability matches.
 CMD_VEL_STAMPED = Topic("cmd_vel", TwistStamped, _lossy(1))
 DIAGNOSTICS = Topic("/diagnostics", DiagnosticArray, _RELIABLE)
-RECORDING = Topic("recorder/folder", String, _LATCHED)  # Sent once every node is heard. Empty once it has given up.
+RECORDING = Topic("recorder/folder", String, _LATCHED)  # Sent once every node is heard. Empty while it cannot write.
 MOTIONS = Topic("motions", msg.MotionCatalog, _LATCHED)
 MOTION_REQUESTS = Topic("safety/requests", msg.MotionRequest, _RELIABLE)
 HEARTBEATS = Topic("safety/heartbeats", msg.Heartbeat, _lossy(16))
@@ -103,6 +103,7 @@ STILLS = Topic("stills", msg.Still, _BRIEFLY_KEPT)
 MISSING_STILLS = Topic("stills/missing", msg.MissingStill, _BRIEFLY_KEPT)
 UTTERANCES = Topic("utterances", msg.Utterance, _RELIABLE)
 VOICE_STATE = Topic("voice/state", msg.VoiceState, _LATCHED)
+SPEECH_HEARTBEATS = Topic("voice/heartbeats", msg.Heartbeat, _lossy(16))
 SPEECH_REPORTS = Topic("voice/reports", msg.CommandReport, _RELIABLE)
 PREVIEW_WISHES = Topic("camera/preview", msg.PreviewRequest, _lossy(8))
 IMAGE_RAW = Topic("camera/image_raw", Image, _PICTURES)

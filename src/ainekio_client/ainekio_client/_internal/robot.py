@@ -18,7 +18,6 @@ from ainekio_client._internal.readings import Readings
 from ainekio_client._internal.requests import NO_SAFETY, Request, connected
 from ainekio_client._internal.results import ObjectiveResult, Progress, Result, Status, Step
 from ainekio_client._internal.runtime import wait_for
-from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import CommandReport, JointPlan, SafetyState
 from ainekio_msgs.srv import Calibrate
 
@@ -160,11 +159,10 @@ class Robot:
         return self._driver.start(phrase, units, id, on_progress)
 
     def start_plan(self, plan: JointPlan, *, id: str = "", trial: Joints | None = None) -> Future[Result]:
-        driver = self._driver
-        return driver.start_goal(driver.motions, lambda: Perform.Goal(plan=plan, trial=to_message(trial)), id)
+        return self._driver.start_plan(plan, id, trial)
 
     def start_face(self, name: str, *, id: str = "") -> Future[Result]:
-        return self._driver.start_goal(self._driver.motions, lambda: Perform.Goal(face=name), id)
+        return self._driver.start_face(name, id)
 
     def start_pursuit(
         self,

@@ -7,6 +7,7 @@ from collections import OrderedDict
 from ainekio_client._internal import causes
 
 MAX_LABEL_CHARS = 200
+MAX_PHRASE_CHARS = 200
 
 _STOP = re.compile(
     r"""(?<![a-z])(
@@ -45,6 +46,13 @@ def plain(text: str) -> str:
 def label(text: str) -> str:
     """Return a goal's command or source as a report shows it, so that it can neither forge nor flood a log."""
     return plain(text[:MAX_LABEL_CHARS])
+
+
+def check_length(phrase: str) -> None:
+    """Raises Refusal."""
+    if len(phrase) > MAX_PHRASE_CHARS:
+        why, advice = f"is over {MAX_PHRASE_CHARS} characters long", "Say one motion's name."
+        raise causes.Refusal(causes.UNCLEAR_PHRASE.about(phrase=quoted(phrase), why=why, advice=advice))
 
 
 def check_id(text: str) -> None:

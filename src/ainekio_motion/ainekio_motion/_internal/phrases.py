@@ -12,7 +12,6 @@ from itertools import groupby, takewhile
 
 from ainekio_client._internal import causes, words
 
-MAX_PHRASE_LENGTH = 200
 MAX_NAME_LENGTH = 40
 
 
@@ -85,8 +84,7 @@ def read_phrase(phrase: str, names: Mapping[str, str], working: Collection[str])
 
     `names` maps the key of every name and alias to its motion's name. A refusal lists only those in `working`.
     """
-    if len(phrase) > MAX_PHRASE_LENGTH:
-        raise unclear(phrase, f"is over {MAX_PHRASE_LENGTH} characters long", "Say one motion's name.")
+    words.check_length(phrase)
     said = _words(phrase)
     if any(map(_negates, said)):
         raise unclear(phrase, "says what not to do", f"Say what to do, or say stop. {_suggestion(said, names)}")

@@ -72,7 +72,7 @@ class VoiceNode(Shell):
         names.AUDIO_CHUNK.subscribe(self, self._on_chunk)
         names.AUDIO_STATUS.subscribe(self, self._on_status)
         names.SAFETY_STATE.subscribe(self, self._on_safety)
-        names.HEARTBEATS.subscribe(self, self._on_heartbeat)
+        names.SPEECH_HEARTBEATS.subscribe(self, self._on_heartbeat)
         concurrent = ReentrantCallbackGroup()
         self.create_service(SetBool, names.MUTE_SERVICE, self._on_mute, callback_group=concurrent)
         self._server = serving.serve(self, Say, names.SAY_ACTION, self._execute, self._on_cancel)
