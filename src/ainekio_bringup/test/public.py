@@ -14,7 +14,7 @@ from rosidl_adapter.parser import parse_message_string
 
 import ainekio_client
 import interfaces
-from ainekio_bag._internal.audit import Finding
+from ainekio_bag._internal.audit import Finding, Tally
 from ainekio_bag._internal.comparison import Difference
 from ainekio_bag._internal.report import Report
 from ainekio_bringup._internal import arguments, chat
@@ -52,15 +52,19 @@ def commands():
     yield from (f"argument {name}:={default}" for name, default in interfaces.launch_arguments())
     for command, options in interfaces.commands():
         yield from (f"command {command} {option}".strip() for option in ["", *options.split(", ")])
-    for path in SOURCES:
-        yield from (f"variable {name}" for name in re.findall(r'"((?:AINEKIO|MH)_[A-Z_]+)"', path.read_text()))
+    for path in [*SOURCES, interfaces.CHECKOUT / "docker/compose.yaml"]:
+        yield from (f"variable {name}" for name in re.findall(r'["{]((?:AINEKIO|MH)_[A-Z_]+)[":]', path.read_text()))
 
 
 def answers():
     """The JSON of the commands that print no Result or Status."""
-    for command, shapes in {"report": (Report, Finding), "replay": (Replay, Difference), "doctor": (Link,)}.items():
+    printed = {"report": (Report, Finding, Tally), "replay": (Replay, Difference), "doctor": (Link,)}
+    for command, shapes in printed.items():
         yield from (f"json {command} {field.name}" for shape in shapes for field in dataclasses.fields(shape))
     yield from (f"json chat {name}" for name in chat.FIELDS)
+    for path in (path for path in SOURCES if path.name == "command.py"):
+        for literal in re.findall(r"json\.dumps\(({.*})\)", path.read_text()):
+            yield from (f"json {path.parent.name} {name}" for name in re.findall(r'"(\w+)":', literal))
 
 
 def words():
@@ -72,8 +76,9 @@ def words():
         yield from (f"link code {code}" for code in re.findall(LINK_CODE, path.read_text()))
     for code, outcomes in interfaces.result_codes().items():
         yield from (f"code {code} {outcome or 'warning'}" for outcome in outcomes)
-    motions = Library(get_package_share_path("ainekio_motion") / "motions", "straight").names
-    yield from (f"motion {name}" for name in motions)
+    library = Library(get_package_share_path("ainekio_motion") / "motions", "straight")
+    yield from (f"motion {name}" for name in library.names)
+    yield from (f"alias {key} = {name}" for key, name in library._names.items() if key != name)
 
 
 def python():

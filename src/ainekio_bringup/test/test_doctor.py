@@ -112,7 +112,7 @@ def test_a_link_that_was_not_seen_never_passes_for_whole():
 def doctor(live):
     """Return the first broken link, and every link's state and message."""
     code, report = live.cli("doctor")
-    assert (code, report["whole"]) == ((1, False) if report["first_broken"] else (0, True))
+    assert (code, report["passed"]) == ((1, False) if report["first_broken"] else (0, True))
     return report["first_broken"], {link["link"]: (link["state"], link["message"]) for link in report["links"]}
 
 

@@ -79,7 +79,7 @@ def run(options: Namespace) -> int:
     broken = first_broken(findings)
     if options.json:
         links = [asdict(finding) for finding in findings]
-        print(json.dumps({"whole": not broken, "first_broken": broken and broken.link, "links": links}))
+        print(json.dumps({"passed": not broken, "first_broken": broken and broken.link, "links": links}))
     else:
         for finding in findings:
             print(f"{finding.link:11}{finding.state:9}{plain(finding.message)}".rstrip())
