@@ -17,7 +17,7 @@ from ament_index_python.packages import get_package_prefix
 from ainekio_bringup._internal import preflight, rviz
 from ainekio_bringup._internal.arguments import ONE_BLAS_THREAD, StartError, resolve
 from ainekio_bringup._internal.parameters import Parameters, read_parameters
-from ainekio_client._internal.home import ros_domain, state_folder
+from ainekio_client._internal.home import replace_file, ros_domain, state_folder
 from ainekio_client._internal.loopback import SUBNET, confine_dds, dds_reach
 
 MAX_RESTARTS = 3
@@ -161,7 +161,7 @@ class Stack:
         sections = {f"/**/{node}": {"ros__parameters": values} for node, values in parameters.items() if values}
         try:
             path = parameter_path(self.namespace)
-            path.write_text(yaml.dump(sections, Dumper=Quoting))
+            replace_file(path, yaml.dump(sections, Dumper=Quoting).encode())
         except OSError as error:
             raise StartError(f"cannot write under ROS_HOME: {error}.") from error
         return str(path)
