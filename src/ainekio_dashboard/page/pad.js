@@ -2,9 +2,9 @@
 
 import { isTyping } from "./dom.js";
 
-// Percent of the gait's full speed and full turn.
 const { document } = globalThis;
 
+// Percent of the gait's full speed and full turn.
 const PACE = 80;
 const TURN = 40;
 const KEYS = {

@@ -8,7 +8,7 @@ string KIND_REPLY=reply        # By the brain. It is never passed back to the br
 
 uint16 MAX_CHARS=2000
 
-builtin_interfaces/Time stamp  # When it was typed, heard or received. A line over 5 s old is ignored. 0: on arrival.
+builtin_interfaces/Time stamp  # When it was typed, heard or received. Typed over 5 s ago, it is stale. 0: on arrival.
 string id                      # Unique, and at most 64 printable ASCII characters. Empty: made up.
 string kind                    # KIND_*.
 string text                    # At most MAX_CHARS characters. It is anyone's text: never show it as markup.

@@ -8,7 +8,7 @@ string id                          # Unique: the body's boot id and its number f
 string origin                      # ORIGIN_*.
 string origin_id                   # The request's, action's or utterance's id.
 uint32 boot_id                     # The boot whose clock the two times are on.
-int64 event_time_us                # When the request arrived or the motion ended, in microseconds.
+int64 event_time_us                # When the request arrived, the motion ended or the utterance closed, in microseconds.
 int64 exposure_time_us             # When the exposure began, in microseconds.
 uint16 width                       # Pixels.
 uint16 height                      # Pixels.
