@@ -9,8 +9,10 @@ import pytest
 
 from live import Live
 
-# A shell's background job ignores SIGINT, and so would every command to which a test sends Ctrl-C.
+# A background job ignores SIGINT, and nohup SIGHUP. So would each command that a test signals, unless these are caught.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import signal
 import subprocess
 import time
 import uuid
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import rclpy
@@ -35,6 +35,18 @@ def until(condition):
         assert time.monotonic() < deadline_s, "the condition never came true"
         time.sleep(0.01)
     return value
+
+
+@contextmanager
+def frozen(pid, then_for_s=0.0):
+    """Suspend a process during the block, and for so much longer by the host's clock: a busy simulator's can lag."""
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+        thaw_s = time.monotonic() + then_for_s
+        until(lambda: time.monotonic() > thaw_s)
+    finally:
+        os.kill(pid, signal.SIGCONT)
 
 
 def distance_m(one, other):
@@ -110,8 +122,11 @@ class Live:
                     found[Path(words[words.index("--ros-args") - 1]).name] = int(folder.name)
         return found
 
+    def pid(self, name):
+        return until(lambda: self.children().get(name))
+
     def signal(self, name, number=signal.SIGKILL):
-        pid = until(lambda: self.children().get(name))
+        pid = self.pid(name)
         os.kill(pid, number)
         return pid
 

@@ -11,7 +11,7 @@ import pytest
 
 from ainekio_bridge._internal.server_clock import parse_time
 from ainekio_client._internal import names
-from live import PATIENCE_S, Live, distance_m, until
+from live import PATIENCE_S, Live, distance_m, frozen, until
 from metahuman_standin import StandIn
 from pixels import ball_error_px
 
@@ -114,13 +114,10 @@ def test_a_stop_in_mid_walk_halts_it_and_both_are_answered(running, brain):
 def test_a_stop_gets_through_while_motion_is_frozen_and_after_a_malformed_event(running, brain):
     walk_id = walk(brain, 20)
     running.wait_until_walking()
-    running.signal("motion", signal.SIGSTOP)
-    try:
+    with frozen(running.pid("motion")):
         brain.write_raw(SESSION, b'event: actions\ndata: {"actions": [\n\n')
         assert answer_to(brain, brain.send({"type": "stop"}, SESSION))[0]["type"] == "completed"
         assert until(lambda: [r.code for r in running.reports if r.id == walk_id and r.outcome]) == ["stopped"]
-    finally:
-        running.signal("motion", signal.SIGCONT)
     answer_to(brain, walk_id)
     running.assert_comes_to_stand()
 
@@ -129,13 +126,10 @@ def test_a_walk_that_a_stop_overtook_inside_the_stack_never_starts(running, brai
     asked = set()
     heartbeats = names.HEARTBEATS.subscribe(running.node, lambda heartbeat: asked.add(heartbeat.command_id))
     until(heartbeats.get_publisher_count)
-    running.signal("motion", signal.SIGSTOP)
-    try:
+    with frozen(running.pid("motion")):
         walk_id = walk(brain, 20)
         until(lambda: walk_id in asked)  # Any sooner, and the stop would end it in the bridge.
         answer_to(brain, brain.send({"type": "stop"}, SESSION))
-    finally:
-        running.signal("motion", signal.SIGCONT)
     assert until(lambda: [r.code for r in running.reports if r.id == walk_id and r.outcome]) == ["stopped"]
     answer_to(brain, walk_id)
     assert running.assert_comes_to_stand().command_id != walk_id
@@ -193,13 +187,10 @@ def test_a_killed_bridge_leaves_the_robot_standing_and_its_successor_reports_the
 def test_the_brain_keeps_the_body_while_node_objective_is_away(running, brain):
     ended = running.signal("objective", signal.SIGTERM)
     until(lambda: running.children().get("objective", ended) != ended)
-    running.signal("objective", signal.SIGSTOP)  # Its successor, which has yet to load ROS.
-    try:
+    with frozen(running.pid("objective")):  # Its successor, which has yet to load ROS.
         until(lambda: not running.robot.reachable())
         result, observation = answer_to(brain, brain.send({"type": "robotCommand", "command": "stand"}, SESSION))
         assert (result["type"], observation.body["capabilities"]["movement"]) == ("completed", True)
-    finally:
-        running.signal("objective", signal.SIGCONT)
 
 
 def test_shutting_down_in_mid_walk_tells_the_brain(running, brain):

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import math
-import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +23,7 @@ from ainekio_dashboard._internal.access import listen
 from ainekio_msgs.msg import Still
 from ainekio_msgs.srv import Stop
 from browser import OTHER_NAME, chromium, opened, pixels_of, url_in
-from live import PATIENCE_S, Live, until
+from live import PATIENCE_S, Live, frozen, until
 
 DASHBOARD = f"{get_package_prefix('ainekio_dashboard')}/lib/ainekio_dashboard/dashboard"
 TOKEN = "a token for the dashboard's tests"
@@ -153,12 +152,8 @@ def test_a_bad_or_late_request_is_refused_by_itself_and_a_stop_never_is(alone):
 def test_a_tab_that_closes_while_its_socket_opens_is_no_error(alone):
     server, key = urlsplit(alone.url), base64.b64encode(bytes(16)).decode()
     upgrade = f"Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: {key}"
-    alone.signal("dashboard", signal.SIGSTOP)
-    try:
-        with socket.create_connection((server.hostname, server.port)) as tab:
-            tab.sendall(f"GET /link HTTP/1.1\r\nHost: {server.netloc}\r\n{upgrade}\r\n\r\n".encode())
-    finally:
-        alone.signal("dashboard", signal.SIGCONT)
+    with frozen(alone.pid("dashboard")), socket.create_connection((server.hostname, server.port)) as tab:
+        tab.sendall(f"GET /link HTTP/1.1\r\nHost: {server.netloc}\r\n{upgrade}\r\n\r\n".encode())
     assert [answer["code"] for answer in answers_to(alone.url, [""])] == ["malformed"]
     assert "Traceback" not in alone.log
 

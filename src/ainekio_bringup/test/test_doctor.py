@@ -1,6 +1,5 @@
 """`ainekio doctor`: its verdicts on what it might see, and then the command on running stacks."""
 
-import signal
 import socket
 from dataclasses import replace
 from itertools import product
@@ -12,7 +11,7 @@ from ainekio_bringup._internal.doctor.chain import NODES, Launch, Place, Seen, S
 from ainekio_client._internal import causes, names
 from ainekio_motion._internal import policy
 from ainekio_msgs.msg import BodyHealth, BrainLink, Notice, SafetyState, VoiceState
-from live import PATIENCE_S, until
+from live import PATIENCE_S, frozen, until
 from metahuman_standin import StandIn
 
 HERE = Place(7, "/")
@@ -136,11 +135,8 @@ def test_it_tells_a_connected_brain_from_a_bridge_that_has_hung(live):
         live.up(f"metahuman_url:={brain.url}")
         brain.wait_until_connected("ainekio-01", PATIENCE_S)
         assert doctor(live)[0] is None
-        live.signal("bridge", signal.SIGSTOP)
-        try:
+        with frozen(live.pid("bridge")):
             assert doctor(live)[0] == "metahuman"
-        finally:
-            live.signal("bridge", signal.SIGCONT)
 
 
 def test_it_finds_the_agents_port_closed_and_then_a_body_in_another_namespace(live, tmp_path):

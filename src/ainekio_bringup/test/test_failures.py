@@ -6,14 +6,14 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 from rclpy.action import ActionClient
 
+from ainekio_motion._internal.arbiter import MAX_REQUEST_AGE_S
 from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
-from live import AINEKIO, PATIENCE_S, until
+from live import AINEKIO, PATIENCE_S, frozen, until
 
 
 def wait_until_working(live):
@@ -35,11 +35,8 @@ def test_a_node_killed_in_mid_walk_is_restarted_and_the_walk_does_not_resume(liv
 def test_with_safety_frozen_the_body_stops_by_itself(live):
     walking = live.up().robot.start("walk 20")
     live.wait_until_walking()
-    live.signal("safety", signal.SIGSTOP)
-    try:
+    with frozen(live.pid("safety")):
         assert live.assert_comes_to_stand().ending == BodyStatus.ENDING_LEASE_EXPIRED
-    finally:
-        live.signal("safety", signal.SIGCONT)
     assert walking.result(PATIENCE_S).outcome == "failed"
     live.assert_comes_to_stand()
     wait_until_working(live)
@@ -50,19 +47,10 @@ def test_a_goal_that_waited_in_a_frozen_motion_node_starts_neither_late_nor_afte
     start = live.up().assert_comes_to_stand()
     until(client.server_is_ready)
 
-    @contextmanager
-    def frozen():
-        live.signal("motion", signal.SIGSTOP)
-        try:
-            yield
-            live.pose(after_ticks=60)
-        finally:
-            live.signal("motion", signal.SIGCONT)
-
-    with frozen():
+    with frozen(live.pid("motion"), then_for_s=MAX_REQUEST_AGE_S):
         late = live.robot.start("walk")
     assert late.result(PATIENCE_S).code == "stale"
-    with frozen():
+    with frozen(live.pid("motion"), then_for_s=MAX_REQUEST_AGE_S):
         client.send_goal_async(Perform.Goal(command="walk", id="bare"))
         assert live.robot.stop().completed
     assert until(lambda: [report.code for report in live.reports if report.id == "bare"]) == ["stopped"]
@@ -77,11 +65,8 @@ def test_an_estop_that_safety_took_with_it_reaches_its_successor(live):
 
 def test_with_the_camera_frozen_for_long_a_result_has_no_still_and_the_camera_starts_anew(live):
     assert live.up().robot.do("stand").still
-    live.signal("camera", signal.SIGSTOP)
-    try:
+    with frozen(live.pid("camera")):
         result = live.robot.do("stand")
-    finally:
-        live.signal("camera", signal.SIGCONT)
     assert (result.outcome, result.still, result.still_failure) == ("completed", None, "still_lost")
     until(lambda: f"camera exited with code {os.EX_TEMPFAIL}; restarting it" in live.log)  # It waited 4 s.
     wait_until_working(live)

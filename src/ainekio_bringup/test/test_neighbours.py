@@ -1,5 +1,6 @@
 """Two robots on one machine, and how far DDS reaches beyond it."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ainekio_client._internal import loopback, names
-from live import AINEKIO, Live, distance_m, until
+from live import AINEKIO, PATIENCE_S, Live, distance_m, until
 
 
 def test_two_robots_in_two_namespaces_move_stop_and_report_apart(ros_domain, tmp_path):
@@ -19,12 +20,13 @@ def test_two_robots_in_two_namespaces_move_stop_and_report_apart(ros_domain, tmp
         start = one.up().pose()
         other.up()
 
-        walking = other.robot.start("walk 8")
+        # This process watches both robots, so the walk's heartbeat comes from one with less to do.
+        walking = other.open_cli("do", "walk 8", "--json")
         other.wait_until_walking()
         assert distance_m(start, one.pose()) < 0.002
         assert one.robot.estop().completed
-        result = walking.result()
-        assert (result.completed, result.still.origin_id) == (True, result.id)
+        result = json.loads(walking.communicate(timeout=PATIENCE_S)[0])
+        assert (result["outcome"], result["still"]["origin_id"]) == ("completed", result["id"])
         assert one.reports == []
         assert [robot.cli("status")[1]["estop"] for robot in (one, other)] == [True, False]
         until(lambda: {f"{robot.namespace}/safety: link" for robot in (one, other)} <= diagnosed)

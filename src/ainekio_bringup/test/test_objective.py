@@ -85,7 +85,7 @@ def test_the_example_judge_decides_on_the_still(hall):
     command = [sys.executable, EXAMPLE, "--ros-args", "-r", f"__ns:=/{hall.namespace}"]
     with subprocess.Popen(command, env=hall.environment) as judge:
         try:
-            until(lambda: "facing" in hall.node.get_node_names())
+            until(lambda: hall.node.count_services("judges/facing"))
             seen, unknown = (hall.robot.pursue("right", f"judge facing: {colour}") for colour in ("Red", "mauve"))
         finally:
             judge.terminate()

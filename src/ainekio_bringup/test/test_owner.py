@@ -7,9 +7,10 @@ import subprocess
 import pytest
 from rclpy.action import ActionClient
 
+from ainekio_client._internal.evidence import SILENCE_S
 from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
-from live import AINEKIO, PATIENCE_S, Live, distance_m, until
+from live import AINEKIO, PATIENCE_S, Live, distance_m, frozen, until
 from pixels import ball_error_px
 
 STAND = {"R1": 135, "R2": 45, "L1": 45, "L2": 135, "R4": 0, "R3": 180, "L3": 0, "L4": 180}
@@ -95,12 +96,9 @@ def test_a_callers_mistake_is_raised_to_it_and_the_client_goes_on(live):
 def test_a_suspended_command_ends_its_walk_and_learns_why_when_it_wakes(live):
     doing = live.open_cli("do", "left 20", "--json")
     until(lambda: live.robot.state.command)
-    until(lambda: live.reports[-1].cycles_done and not live.reports[-1].outcome)
-    doing.send_signal(signal.SIGSTOP)
-    try:
-        live.pose(after_ticks=175)  # Longer than a client waits for news.
-    finally:
-        doing.send_signal(signal.SIGCONT)
+    until(lambda: any(report.cycles_done and not report.outcome for report in live.reports[-1:]))
+    with frozen(doing.pid, then_for_s=SILENCE_S):  # Longer than a client waits for news.
+        pass
     assert json.loads(doing.communicate()[0])["code"] == "owner_gone"
 
 

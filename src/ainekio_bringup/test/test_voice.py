@@ -1,7 +1,6 @@
 """Hearing and speaking in a running stack, as an owner uses them."""
 
 import asyncio
-import signal
 import threading
 from concurrent.futures import Future
 from pathlib import Path
@@ -19,7 +18,7 @@ from ainekio_client import Voice
 from ainekio_client._internal import names, sound
 from ainekio_client._internal.runtime import Mailbox, client
 from ainekio_msgs.msg import AudioChunk, AudioStatus, Still
-from live import PATIENCE_S, Live, until
+from live import PATIENCE_S, Live, frozen, until
 
 LONG = voices.as_samples(np.tile(voices.speech("The robot walked on and on along the hall. ", dbfs=-20), 50))[:1920000]
 
@@ -142,13 +141,10 @@ def test_the_brains_speech_right_behind_its_unfinished_stop_is_spoken(live):
         async with asyncio.TaskGroup() as group:
             body = RobotBody(clients, Errands(group, lambda: None), "", lambda: 0)
             speech = Order(Kind.SPEECH, sound=sound.to_wav(LONG[:24000]))
-            live.signal("safety", signal.SIGSTOP)  # So that the speech is ready before the stop is answered.
-            try:
+            with frozen(live.pid("safety")):  # So that the speech is ready before the stop is answered.
                 for id, order in (("stop", Order(Kind.STOP)), ("speech", speech)):
                     body.start(id, order, lambda result: codes.update({result.id: result.code}))
                 await asyncio.to_thread(let_pass, live, 0.2)
-            finally:
-                live.signal("safety", signal.SIGCONT)
 
     with client(Clients, live.namespace) as clients:
         until(lambda: clients.driver.reachable() and clients.voice.reachable())
