@@ -16,7 +16,8 @@ from ainekio_bridge._internal.errands import Errands
 from ainekio_bridge._internal.robot_body import Clients, RobotBody
 from ainekio_client import Voice
 from ainekio_client._internal import names, sound
-from ainekio_client._internal.runtime import Mailbox, client
+from ainekio_client._internal.mailbox import Mailbox
+from ainekio_client._internal.runtime import client
 from ainekio_msgs.msg import AudioChunk, AudioStatus, Still
 from live import PATIENCE_S, Live, frozen, until
 

@@ -21,8 +21,9 @@ from ainekio_bag._internal.mcap_file import Received
 from ainekio_bag._internal.topics import RECORDED
 from ainekio_bag._internal.writer import MIB, BagWriter
 from ainekio_client._internal import names
+from ainekio_client._internal.mailbox import Mailbox
 from ainekio_client._internal.names import Topic
-from ainekio_client._internal.runtime import Mailbox, SetupError, Shell, run
+from ainekio_client._internal.runtime import SetupError, Shell, run
 
 WRITE_PERIOD_S = 0.5
 PAUSE_S = 2.0  # After a failed write. A reader knows a hole by its length: see HOLE_NS.

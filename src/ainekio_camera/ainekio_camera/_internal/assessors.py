@@ -7,7 +7,7 @@ from rclpy.node import Node
 
 from ainekio_client._internal import names
 from ainekio_client._internal.conditions import Level, Marker, Verdict
-from ainekio_client._internal.runtime import Mailbox
+from ainekio_client._internal.mailbox import Mailbox
 from ainekio_msgs.srv import Judge
 
 

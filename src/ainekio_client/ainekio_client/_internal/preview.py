@@ -9,7 +9,8 @@ from rclpy.subscription import Subscription
 from sensor_msgs.msg import CompressedImage
 
 from ainekio_client._internal import causes, names
-from ainekio_client._internal.runtime import Mailbox, client, keep_running
+from ainekio_client._internal.mailbox import Mailbox
+from ainekio_client._internal.runtime import client, keep_running
 from ainekio_msgs.msg import PreviewRequest
 
 SIZES: dict[str, int] = {"qvga": PreviewRequest.QVGA, "vga": PreviewRequest.VGA}

@@ -20,8 +20,9 @@ from ainekio_client._internal.calls import Caller
 from ainekio_client._internal.clocks import RemoteClock
 from ainekio_client._internal.goals import Goals
 from ainekio_client._internal.latest import Latest
+from ainekio_client._internal.mailbox import Mailbox
 from ainekio_client._internal.results import Result
-from ainekio_client._internal.runtime import Mailbox, own_node, spinning
+from ainekio_client._internal.runtime import own_node, spinning
 from ainekio_msgs.msg import SafetyState
 from ainekio_msgs.srv import Stop
 

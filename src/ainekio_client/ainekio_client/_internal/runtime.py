@@ -9,7 +9,6 @@ import threading
 import time
 import traceback
 import uuid
-from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
@@ -94,22 +93,6 @@ class Shell(Node):
 
     def close(self) -> None:
         """Finish up. It is called on the main thread, while callbacks still run."""
-
-
-class Mailbox:
-    """Runs functions on a node's executor thread, in the order in which other threads posted them."""
-
-    def __init__(self, node: Node) -> None:
-        self._posted: deque[Callable[[], None]] = deque()
-        self._guard = node.create_guard_condition(self._deliver)
-
-    def post(self, function: Callable[[], None]) -> None:
-        self._posted.append(function)
-        self._guard.trigger()
-
-    def _deliver(self) -> None:
-        for _ in range(len(self._posted)):  # What these post waits its turn, and cannot starve the executor.
-            self._posted.popleft()()
 
 
 def keep_running(timer: Timer, needed: bool) -> None:

@@ -13,8 +13,9 @@ from rclpy.parameter import Parameter
 
 from ainekio_client._internal import causes, constants, names, words
 from ainekio_client._internal.calls import Caller
+from ainekio_client._internal.mailbox import Mailbox
 from ainekio_client._internal.results import Result
-from ainekio_client._internal.runtime import Mailbox, client, wait_for
+from ainekio_client._internal.runtime import client, wait_for
 from ainekio_client._internal.sound import RATE_HZ, Sound, samples_of
 from ainekio_msgs.msg import BodyStatus, SafetyState
 from ainekio_msgs.srv import Hear, Reboot

@@ -12,7 +12,7 @@ from sensor_msgs.msg import CompressedImage, JointState
 
 from ainekio_client import Preview
 from ainekio_client._internal import names
-from ainekio_client._internal.runtime import Mailbox
+from ainekio_client._internal.mailbox import Mailbox
 
 PREVIEW_SIZE = "qvga"
 PREVIEW_FPS = 5.0

@@ -15,7 +15,8 @@ from std_srvs.srv import SetBool
 
 from ainekio_client._internal import causes, names, permits
 from ainekio_client._internal.live_boot import LiveBoot
-from ainekio_client._internal.runtime import Mailbox, Shell, keep_running, run
+from ainekio_client._internal.mailbox import Mailbox
+from ainekio_client._internal.runtime import Shell, keep_running, run
 from ainekio_client._internal.undelivered import Undelivered
 from ainekio_motion._internal import policy
 from ainekio_motion._internal.arbiter import HURRY_S, REPEAT_S, Arbiter

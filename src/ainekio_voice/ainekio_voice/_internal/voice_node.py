@@ -11,7 +11,8 @@ from rclpy.task import Future
 from std_srvs.srv import SetBool
 
 from ainekio_client._internal import causes, microphone, names, serving
-from ainekio_client._internal.runtime import Mailbox, Shell, keep_running, run, wait_for
+from ainekio_client._internal.mailbox import Mailbox
+from ainekio_client._internal.runtime import Shell, keep_running, run, wait_for
 from ainekio_client._internal.undelivered import Undelivered
 from ainekio_msgs.action import Say
 from ainekio_msgs.msg import (

@@ -1,0 +1,24 @@
+"""The way from a caller's thread to the executor's, which every request takes."""
+
+from unittest.mock import patch
+
+from rclpy.guard_condition import GuardCondition
+
+from ainekio_client._internal.mailbox import Mailbox
+from ainekio_client._internal.runtime import own_node, spinning
+from live import until
+
+
+def test_a_post_is_delivered_although_the_middleware_loses_its_trigger(ros_domain):
+    """A trigger can be lost only while the executor is awake, as it is here."""
+    delivered = []
+
+    def post_unheard():
+        with patch.object(GuardCondition, "trigger"):
+            mailbox.post(lambda: delivered.append("stop"))
+
+    with own_node("") as node:
+        mailbox = Mailbox(node)
+        with spinning(node):
+            mailbox.post(post_unheard)
+            assert until(lambda: delivered) == ["stop"]
