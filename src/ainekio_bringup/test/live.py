@@ -61,6 +61,7 @@ class Live:
         self.truth, self.statuses, self.reports = [], [], []
         self._log = folder / "up.log"
         self._resources = ExitStack()
+        self._watching = ExitStack()
 
     def __enter__(self):
         gc.freeze()  # Collecting all that pytest holds can keep this process from a heartbeat for too long.
@@ -68,17 +69,19 @@ class Live:
         confine_dds()
         context = Context()
         rclpy.init(args=[], context=context, signal_handler_options=SignalHandlerOptions.NO)
-        self._resources.callback(context.shutdown)
+        self._watching.callback(context.shutdown)
         self.node = Node("watcher", context=context, namespace=self.namespace)
         self.robot = Robot(self.node)
         GROUND_TRUTH.subscribe(self.node, self.truth.append)
         names.BODY_STATUS.subscribe(self.node, self.statuses.append)
         names.COMMAND_REPORTS.subscribe(self.node, self.reports.append)
-        self._resources.enter_context(spinning(self.node))
+        self._watching.enter_context(spinning(self.node))
         return self
 
     def __exit__(self, *_):
         try:
+            # Fast DDS can deadlock in a process that sees others leave. A node's exit has a deadline, and pytest none.
+            self._watching.close()
             if self.process:
                 self.process.terminate()
                 self.process.wait(PATIENCE_S)
