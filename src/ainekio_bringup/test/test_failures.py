@@ -6,10 +6,12 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 
 import pytest
 from rclpy.action import ActionClient
 
+from ainekio_client._internal.requests import Requests
 from ainekio_motion._internal.arbiter import MAX_REQUEST_AGE_S
 from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
@@ -59,7 +61,13 @@ def test_a_goal_that_waited_in_a_frozen_motion_node_starts_neither_late_nor_afte
 
 def test_an_estop_that_safety_took_with_it_reaches_its_successor(live):
     live.up().signal("safety")
-    assert live.robot.estop().completed
+    estop = live.robot.start_estop()
+    restarted = threading.Event()
+    # The client's deadlines stand still meanwhile, so that it does not matter how fast this machine starts a node.
+    Requests.of(live.node).mailbox.post(lambda: restarted.wait(PATIENCE_S))
+    until(lambda: live.log.count("The body is connected") > 1 and live.robot._estop.reachable())
+    restarted.set()
+    assert estop.result(PATIENCE_S).completed
     until(lambda: live.statuses[-1].estop)
 
 
