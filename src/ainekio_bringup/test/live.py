@@ -21,6 +21,7 @@ from ainekio_client import Robot
 from ainekio_client._internal import names
 from ainekio_client._internal.loopback import confine_dds
 from ainekio_client._internal.readings import GROUND_TRUTH, pose_of
+from ainekio_client._internal.requests import Requests
 from ainekio_client._internal.runtime import spinning
 from ainekio_msgs.msg import BodyStatus
 
@@ -144,6 +145,13 @@ class Live:
         output, errors = process.communicate(timeout=PATIENCE_S)
         assert errors == ""
         return process.returncode, json.loads(output)
+
+    def ask(self, send):
+        """Return the answer to an action client's request. rclpy can drop that of one that another thread sends."""
+        sent = []
+        Requests.of(self.node).mailbox.post(lambda: sent.append(send()))
+        until(lambda: sent and sent[0].done())
+        return sent[0].result()
 
     def pose(self, after_ticks=2):
         """Where the robot really is, once the simulation has gone this much further."""

@@ -65,7 +65,7 @@ def test_an_estop_that_safety_took_with_it_reaches_its_successor(live):
     restarted = threading.Event()
     # The client's deadlines stand still meanwhile, so that it does not matter how fast this machine starts a node.
     Requests.of(live.node).mailbox.post(lambda: restarted.wait(PATIENCE_S))
-    until(lambda: live.log.count("The body is connected") > 1 and live.robot._estop.reachable())
+    until(lambda: ".safety]" in live.log.partition("restarting it")[2] and live.robot._estop.reachable())
     restarted.set()
     assert estop.result(PATIENCE_S).completed
     until(lambda: live.statuses[-1].estop)

@@ -163,7 +163,8 @@ def test_cancelling_or_running_out_of_time_ends_the_step_under_way(hall):
 def test_a_bare_goal_with_no_condition_is_judged_by_its_result(hall):
     action = ActionClient(hall.node, Pursue, names.PURSUE_ACTION)
     until(action.server_is_ready)
-    result = action.send_goal(Pursue.Goal(command="Stand up")).result
+    handle = hall.ask(lambda: action.send_goal_async(Pursue.Goal(command="Stand up")))
+    result = hall.ask(handle.get_result_async).result
     report = result.report
     assert (report.outcome, report.basis, report.command) == ("completed", "action_result", "stand")
     assert [result.still.origin_id] == [step.action_id for step in result.steps]

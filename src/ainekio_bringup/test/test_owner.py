@@ -117,19 +117,15 @@ def test_a_bare_action_goal_reports_progress_and_can_be_cancelled_or_stopped(liv
     client, progress = ActionClient(live.node, Perform, "perform"), []
 
     def send(command):
-        sent = client.send_goal_async(Perform.Goal(command=command), lambda message: progress.append(message.feedback))
-        until(sent.done)
-        return sent.result()
+        return live.ask(lambda: client.send_goal_async(Perform.Goal(command=command), progress.append))
 
     def outcome_of(handle):
-        asked = handle.get_result_async()
-        until(asked.done)
-        return asked.result().result.report.code
+        return live.ask(handle.get_result_async).result.report.code
 
     until(client.server_is_ready)
     turning = send("left 20")
-    until(lambda: progress and progress[-1].report.cycles_done)
-    turning.cancel_goal_async()
+    until(lambda: progress and progress[-1].feedback.report.cycles_done)
+    live.ask(turning.cancel_goal_async)
     assert outcome_of(turning) == "withdrawn"
     turning = send("right 20")
     until(lambda: live.statuses[-1].phase == BodyStatus.PHASE_MOVING)
