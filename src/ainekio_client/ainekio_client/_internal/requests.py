@@ -195,9 +195,12 @@ class Requests:
             request.end(cause)
 
     def _on_state(self, state: SafetyState) -> None:
+        """The first state is the latched one. Its age cannot be told from a skew, so a skew waits for the next."""
+        latched = not self._permit
         self._permit = permits.newest(self._permit, state.permit)
         self._host_clock.hear(state.stamp.sec + state.stamp.nanosec / 1e9, time.time())
-        self.safety.hear(state)
+        if not latched or abs(self._host_clock.ahead_s) < MAX_SKEW_S:
+            self.safety.hear(state)
 
 
 @contextmanager
