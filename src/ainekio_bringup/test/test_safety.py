@@ -188,7 +188,7 @@ def test_a_wrong_simulator_setting_is_explained(simulator, name, value, complain
     assert (result.outcome, complaint in result.message) == ("rejected", True)
 
 
-def test_a_client_whose_clock_is_an_hour_behind_is_obeyed(live, monkeypatch):
+def test_a_client_whose_clock_is_an_hour_behind_is_obeyed(live, monkeypatch, caplog):
     class Behind:
         monotonic = time.monotonic
 
@@ -199,6 +199,7 @@ def test_a_client_whose_clock_is_an_hour_behind_is_obeyed(live, monkeypatch):
         monkeypatch.setattr(module, "time", Behind)
     with Robot.connect(live.namespace) as robot:
         assert robot.do("stand").completed
+    assert "The robot's host's clock seems +3" in caplog.text
 
 
 def test_the_parameter_file_names_every_parameter_of_every_node(live):

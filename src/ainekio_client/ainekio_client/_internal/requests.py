@@ -4,6 +4,7 @@ A stop takes a shorter path than a goal, so either could overtake the other. A g
 that held when it was asked for, and one that follows this node's own stop waits for the permit that the stop returns.
 """
 
+import logging
 import threading
 import time
 import uuid
@@ -67,7 +68,6 @@ class Requests:
         self.mailbox = Mailbox(node)
         self.safety: Latest[SafetyState] = Latest(life_s=2.0)
         self.stop = Caller(node, Stop, names.STOP_SERVICE, deadline_s=2.0)
-        self._node = node
         self._host_clock = RemoteClock()
         self._skew_said = False
         self._permit = 0
@@ -164,7 +164,8 @@ class Requests:
             return local_s
         if not self._skew_said:
             self._skew_said = True
-            self._node.get_logger().warning(f"The robot's host's clock seems {ahead_s:+.1f} s from this machine's.")
+            # Not the node's logger, whose first line inspects every loaded module, while the goal grows stale.
+            logging.getLogger(__name__).warning("The robot's host's clock seems %+.1f s from this machine's.", ahead_s)
         return local_s + ahead_s
 
     def stamp(self, local_s: float) -> Time:
