@@ -26,8 +26,20 @@ def test_a_new_arbiter_stops_the_body_before_it_starts_anything():
     bench.wait(0.2)
     assert {stop.epoch for stop in bench.take(BodyStop)} == {10}
     assert bench.take(BodyStart) == bench.take(BodyLease) == []
+    assert bench.results() == [("rejected", "no_body")]
     bench.hear(**ENDED, epoch=11)
+    bench.request("walk-3")
     assert [(start.epoch, start.lease.sequence) for start in bench.take(BodyStart)] == [(11, 2)]
+
+
+def test_a_body_that_is_heard_is_not_connected_until_it_shows_that_it_hears():
+    bench = Bench()
+    bench.wait(2.0)
+    state = safety_state(bench.arbiter, bench.now_s)
+    assert (state.body_connected, state.lockout) == (False, "no_body")
+    bench.hear(epoch=11)
+    state = safety_state(bench.arbiter, bench.now_s)
+    assert (state.body_connected, state.lockout) == (True, "")
 
 
 def test_a_start_is_repeated_until_taken_and_then_renewed_with_the_bodys_latest_time(bench):

@@ -37,8 +37,8 @@ def test_a_lockout_refuses_motion_and_the_state_says_why(bench, body, code):
 def test_on_bench_power_it_moves_with_no_battery():
     bench = Bench(bench_power=True)
     bench.hear(battery=BodyStatus.BATTERY_ABSENT)
-    bench.request()
     bench.hear(epoch=11)
+    bench.request()
     assert bench.take(BodyStart)
 
 

@@ -64,6 +64,8 @@ class Arbiter:
             users.add(policy.CALIBRATION)
         connected, status = self.link.connected(now_s), self.link.status
         body = status if connected and status and status.protocol == BodyStatus.PROTOCOL else None
+        if body and not self.link.two_way:
+            connected, body = False, None
         return Situation(self.link.estop, connected, body, self._bench_power, frozenset(users), overtaken)
 
     def request(self, request: MotionRequest, age_s: float, now_s: float) -> None:

@@ -29,6 +29,7 @@ class BodyLink:
         self.estop_wanted = estop_wanted
         # An earlier safety node may have left the body moving, or a start in flight.
         self.stop_wanted = True
+        self.two_way = False  # Whether it has confirmed a stop. It can be heard for seconds before it can hear.
         self.calibration_stored = False  # Whether the body has confirmed the last one.
         self.reboots = 0
         self._write: _Write | None = None
@@ -74,7 +75,7 @@ class BodyLink:
         if self._epoch_to_end is None:
             self._epoch_to_end = status.epoch
         elif status.epoch != self._epoch_to_end:
-            self.stop_wanted = False
+            self.stop_wanted, self.two_way = False, True
         # The latch that stood before the request proves nothing: a clear for it may still be in flight.
         if status.estop and status.latch != self._latch_before:
             self.estop_wanted = False
