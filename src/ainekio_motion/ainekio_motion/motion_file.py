@@ -180,7 +180,9 @@ def _angles(node: Node, what: str) -> Mapping[str, float]:
         return POSES[node.value.lower()]
     if not isinstance(node, MappingNode) or not node.value:
         raise fault(node, f"{what} must be `stand` or joints with their angles, as in {{R1: 90, L1: 45}}")
-    return {joint: _angle(angle, joint) for joint, angle in fields_of(node, what, JOINTS, JOINT_PLACES).items()}
+    fields = fields_of(node, what, JOINTS, JOINT_PLACES)
+    as_written = (text_of(key, what) for key, _ in node.value)
+    return {joint: _angle(fields[joint], name) for joint, name in zip(fields, as_written, strict=True)}
 
 
 def _angle(node: Node, joint: str) -> float:

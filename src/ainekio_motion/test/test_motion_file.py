@@ -94,6 +94,7 @@ def test_a_file_means_the_same_however_it_is_saved_or_typed(read, content):
             (STEPS + f"set:\n      R1: {angle}", 5, "degrees from 0 to 180")
             for angle in ("181", "-1", ".nan", "true", "1:30", "0x10", "90,5", "90\xb0", "")
         ),
+        (STEPS + "{set: {R1: 90, front_right_knee: 200}}", 4, "front_right_knee must be"),
         (STEPS + "{set: {R1: 90,5}}", 4, "without commas"),
         (STEPS + "{set: {R1:90}}", 4, "space after each colon"),
         (STEPS + "{set: {R1: 10, r1: 20}}", 4, "R1 is given twice"),
