@@ -143,6 +143,13 @@ def test_a_measured_stride_is_stored_and_forgotten(running):
     assert not path.exists()
 
 
+def test_a_robot_that_cannot_walk_says_so_before_anyone_is_asked_to_mark_the_floor(running):
+    assert running.cli("estop")[0] == 0
+    code, result = running.cli("calibrate", "stride")
+    assert running.cli("estop", "--clear")[0] == 0
+    assert (code, result["code"]) == (1, "estop")
+
+
 def test_the_recording_of_all_that_passes_its_audit(running, tmp_path):
     assert running.robot.do("look, then look").completed
     command = [AINEKIO, "report", running.folder / "bag", "-o", tmp_path / "page.html", "--json"]

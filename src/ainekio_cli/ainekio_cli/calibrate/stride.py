@@ -29,13 +29,13 @@ def calibrate_stride(robot: Robot, options: Namespace) -> int:
     """Raises SetupError or Refusal. Nothing is stored unless all of it has worked."""
     if options.reset:
         return show(robot.calibrate_stride(None), options)
-    if options.marker_mm is None:
-        ratios = _by_tape(robot, typed_lines())
-    elif SIZE_MM[0] <= options.marker_mm <= SIZE_MM[1]:
-        with robot.claim():
-            ratios = _by_marker(robot, options.marker_mm / 1000, _lens(options.namespace))
-    else:
+    if options.marker_mm is not None and not SIZE_MM[0] <= options.marker_mm <= SIZE_MM[1]:
         raise SetupError(f"--marker-mm is the side of the marker's black square, from {SIZE_MM[0]} to {SIZE_MM[1]}.")
+    with robot.claim():  # No brain may move the robot between its walk and the measurement.
+        if options.marker_mm is None:
+            ratios = _by_tape(robot, typed_lines())
+        else:
+            ratios = _by_marker(robot, options.marker_mm / 1000, _lens(options.namespace))
     return show(robot.calibrate_stride(ratios), options)
 
 
