@@ -168,7 +168,7 @@ class Stack:
         if process.runs_once and exit_code == 0:
             return False
         if exit_code == os.EX_CONFIG:
-            raise SetupError(f"stopping, because {process.name} cannot start as it is set up. Its reason is above.")
+            raise SetupError("stopping, because of the fault in the set-up that is named above.")
         how = f"exited with code {exit_code}" if exit_code >= 0 else f"was killed ({signal.strsignal(-exit_code)})"
         recent_s = [at_s for at_s in self._restarts_s[process.name] if now_s - at_s < RESTART_WINDOW_S]
         if len(recent_s) >= MAX_RESTARTS:

@@ -43,4 +43,4 @@ def test_launch_fails_when_a_node_cannot_start(live, tmp_path):
     (tmp_path / "mine.yaml").write_text("motion: {ros__parameters: {motions_folder: absent}}")
     live.start(f"params_file:={tmp_path / 'mine.yaml'}", program=LAUNCH)
     assert live.process.wait(PATIENCE_S) == 1
-    assert "stopping, because control cannot start" in live.log
+    assert "stopping, because of the fault in the set-up" in live.log
