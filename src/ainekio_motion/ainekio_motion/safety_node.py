@@ -133,10 +133,10 @@ class SafetyNode(Shell):
     def submit(self, request: MotionRequest, age_s: float = 0.0) -> None:
         if request.kind == MotionRequest.PLAY:
             self._take_stored_estop()
+        request.stamp = request.stamp if request.stamp.sec else self.get_clock().now().to_msg()
         self._arbiter.request(request, age_s, time.monotonic())
         self._step()
         if self._requests.get_subscription_count():
-            request.stamp = request.stamp if request.stamp.sec else self.get_clock().now().to_msg()
             self._requests.publish(request)
 
     def hear_heartbeat(self, heartbeat: Heartbeat) -> None:
