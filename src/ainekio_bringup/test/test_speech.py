@@ -43,6 +43,8 @@ def outcome(live):
 def test_with_no_brain_it_does_what_it_is_asked_by_name_or_in_answer_and_nothing_else(live, tmp_path):
     speak_to(live, "Please sit down.", tmp_path)
     assert (outcome(live), live.heard, live.reports) == ("not_addressed", [], [])
+    until(lambda: "does not call the robot" in live.log)
+    assert "sit down" not in live.log
 
     speak_to(live, "Okay, robot.", tmp_path)
     until(lambda: [report for report in live.speeches if report.outcome and report.command == "say Yes?"])

@@ -20,7 +20,7 @@ from typing import Any, get_type_hints
 
 from ainekio_common import causes
 from ainekio_common.home import store_state
-from ainekio_dashboard.timeline import CHAT, UTTERANCE, Entry, Timeline
+from ainekio_dashboard.timeline import CHAT, NOT_KEPT, UTTERANCE, Entry, Timeline
 from ainekio_msgs.msg import ChatLine
 
 FOLDER = "timeline"
@@ -59,11 +59,12 @@ class TimelineStore:
         timeline, revision = self._timeline, self._timeline.revision
         if not self._usable or revision == self._revision:
             return
-        jpegs = dict(timeline.unsaved_jpegs)
+        changed = [_as_stored(entry) for entry in timeline.since(self._revision)]
+        still_ids = timeline.unsaved_jpegs.keys() & {entry["still"] for entry in changed}
+        jpegs = {still_id: timeline.unsaved_jpegs[still_id] for still_id in still_ids}
         wanted: set[Key] = {*timeline.numbers, *timeline.still_ids}
-        work = timeline.since(self._revision), jpegs, wanted
         try:
-            await asyncio.get_running_loop().run_in_executor(self._writer, self._write, *work)
+            await asyncio.get_running_loop().run_in_executor(self._writer, self._write, changed, jpegs, wanted)
         except OSError as error:
             self._warn(f"The timeline cannot be kept in {self._folder}: {error.strerror}. A restart would lose it.")
             return
@@ -81,7 +82,7 @@ class TimelineStore:
         for still_id, jpeg in jpegs.items():
             self._store(still_id, self.path_of(still_id), jpeg)
         for entry in changed:
-            content = json.dumps({"format": FORMAT, "entry": _without_overheard_words(entry)})
+            content = json.dumps({"format": FORMAT, "entry": entry})
             self._store(entry["number"], self._entry_path(entry["number"]), content.encode())
 
     def _store(self, key: Key, path: Path, content: bytes) -> None:
@@ -108,7 +109,9 @@ class TimelineStore:
         self._revision = self._timeline.restore(entries, still_bytes)
 
 
-def _without_overheard_words(entry: dict[str, Any]) -> dict[str, Any]:
-    """Speech that was not acted on may be people's talk among themselves, so its words stay off the disk."""
+def _as_stored(entry: dict[str, Any]) -> dict[str, Any]:
+    """Speech that was not acted on may be people's talk among themselves, so its words and still stay off the disk."""
     spoken = entry["kind"] == UTTERANCE or (entry["kind"], entry["source"]) == (CHAT, ChatLine.KIND_HEARD)
-    return entry | {"title": ""} if spoken and entry["outcome"] != causes.COMPLETED else entry
+    if not spoken or entry["outcome"] == causes.COMPLETED:
+        return entry
+    return entry | {"title": "", "still": "", "no_still": NOT_KEPT if entry["still"] else entry["no_still"]}

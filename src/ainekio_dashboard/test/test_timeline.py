@@ -249,6 +249,15 @@ def test_words_that_were_only_overheard_are_shown_and_never_written(tmp_path):
     assert titles(Run(tmp_path).timeline) == ["", "", "robot, wave", "robot, wave", "hello"]
 
 
+def test_an_utterances_still_is_written_only_once_the_robot_has_acted_on_it(tmp_path):
+    run = Run(tmp_path, still("s1", "utterance", "a"), still("s2", "utterance", "b"))
+    assert (list(run.timeline.unsaved_jpegs), list(tmp_path.glob("timeline/*.jpg"))) == (["s1", "s2"], [])
+    run.hear(ChatLine(id="a", kind="heard", outcome="rejected"), ChatLine(id="b", kind="heard", outcome="completed"))
+    assert list(tmp_path.glob("timeline/*.jpg")) == [run.store.path_of("s2")]
+    kept = shown(Run(tmp_path).timeline, "number", "still", "no_still")
+    assert kept[:2] == [(1, "", "no longer kept"), (2, "s2", "")]
+
+
 def lines_to_save_one_more(folder, count):
     """How many lines of the dashboard's Python run, on any thread, to save an entry after so many."""
     lines = []

@@ -179,8 +179,8 @@ class SpeechNode(Shell):
         line = ChatLine(stamp=utterance.stamp, id=utterance.id, kind=ChatLine.KIND_HEARD, text=text)
         line.outcome, line.code, line.message = cause.outcome, cause.code, cause.message
         self._lines.publish(line)
-        if text:
-            self.log.info(f"Heard {quoted(text)}. {cause.message}")
+        if text:  # A log is kept, and a line that was not acted on may be people's talk among themselves.
+            self.log.info(f"Heard {quoted(text) if cause.outcome == causes.COMPLETED else 'a line'}. {cause.message}")
 
     def _on_speech(self, report: CommandReport) -> None:
         if report.outcome == causes.COMPLETED:
