@@ -8,8 +8,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from ainekio_client import Preview
+from ainekio_common.ids import still_id
 from ainekio_common.runtime.connection import own_node
-from ainekio_common.words import still_id
 from ainekio_msgs.msg import StillChunk
 from bench import bare
 from bench.brain import Json, Sent

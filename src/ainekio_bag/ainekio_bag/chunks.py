@@ -6,8 +6,8 @@ from typing import Any
 
 from ainekio_bag.recording import STAMP_JITTER_NS, ns_of
 from ainekio_common import names
+from ainekio_common.ids import still_id
 from ainekio_common.names import Topic
-from ainekio_common.words import still_id
 from ainekio_msgs.msg import StillChunk
 
 

@@ -15,9 +15,9 @@ from rclpy.serialization import deserialize_message
 from ainekio_bag.recording import Entry, Recording, S, ns_of
 from ainekio_bag.topics import GROUND_TRUTH
 from ainekio_common import names
+from ainekio_common.ids import still_id
 from ainekio_common.names import Topic
 from ainekio_common.poses import pose_of
-from ainekio_common.words import still_id
 from ainekio_msgs.msg import MotionRequest
 
 SCHEMA = """

@@ -15,8 +15,9 @@ from ainekio_brain.model_server import ModelServer
 from ainekio_brain.people import OVERTAKEN, Line, People
 from ainekio_brain.toolbox import Toolbox, phrase_of
 from ainekio_brain.tools import Call
-from ainekio_common import causes, words
+from ainekio_common import causes
 from ainekio_common.causes import FAILED, REJECTED, Cause, Refusal
+from ainekio_common.chat_lines import for_brain
 
 MAX_ROUNDS = 8
 MAX_CALLS = 4  # In one message.
@@ -53,7 +54,7 @@ class Conversation:
         self._toolbox.permit = line.permit
         while sum(map(_size, self._turns)) > HISTORY_CHARS:
             del self._turns[: (len(self._turns) + 1) // 2]  # By halves, so that the server's cache is seldom lost.
-        self._turns.append(turn := Turn(words.for_brain(line.message)))
+        self._turns.append(turn := Turn(for_brain(line.message)))
         taken = asyncio.get_running_loop().call_later(TAKEN_S, self._people.settle, line)
         try:
             async with asyncio.timeout(TURN_S):

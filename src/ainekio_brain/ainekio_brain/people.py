@@ -17,13 +17,16 @@ from rclpy.node import Node
 
 from ainekio_brain import prohibitions
 from ainekio_client import Heard, Voice
-from ainekio_common import causes, names, words
+from ainekio_common import causes, names
 from ainekio_common.causes import CANCELLED, EXPIRED, REJECTED, Cause, Refusal
+from ainekio_common.chat_lines import check_line
 from ainekio_common.claims import BRAIN
 from ainekio_common.clocks import stamp_s
+from ainekio_common.ids import RecentIds, check_id
 from ainekio_common.requests.ordering import Requests
 from ainekio_common.results import Result
 from ainekio_common.runtime.timers import timer
+from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_common.text import plain
 from ainekio_msgs.msg import BrainLink, ChatLine
 
@@ -53,7 +56,7 @@ class People:
         self._node, self._loop = node, loop
         self._link = BrainLink(url=url, code="starting", message="The brain is starting.", voice_code=causes.OK.code)
         self._requests = Requests.of(node)
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._stopping: Future[Result] | None = None
         self._waiting: deque[Line] = deque()
         self._arrived = asyncio.Event()
@@ -134,16 +137,16 @@ class People:
         if not self._ids.add(given.id):
             return
         given.text = plain(whole[: ChatLine.MAX_CHARS])
-        line = Line(given, stops=not given.stranger and words.stops_now(given.text))
+        line = Line(given, stops=not given.stranger and stops_now(given.text))
         try:
             if said_s and abs(age_s := self._requests.host_time_s(time.time()) - said_s) > MAX_AGE_S:
                 raise Refusal(causes.STALE.about(age_s=age_s))
             if given.kind == ChatLine.KIND_HEARD:
                 line.permit = dict(self._permits).get(given.id, 0)
-            elif not given.stranger and words.asks_to_stop(given.text):  # Even "wave, pause, then bow" stops first.
+            elif not given.stranger and asks_to_stop(given.text):  # Even "wave, pause, then bow" stops first.
                 line.stop = self._stopping = self._requests.start_stop("")
-            words.check_id(given.id)
-            words.check_line(whole)
+            check_id(given.id)
+            check_line(whole)
         except Refusal as refusal:
             self.settle(line, refusal.cause)
             return

@@ -17,10 +17,12 @@ from ainekio_brain.answers import Answer, of_cause
 from ainekio_brain.people import People
 from ainekio_brain.tools import Call, Tool
 from ainekio_client import ObjectiveResult, Pose, Result
-from ainekio_common import causes, names, phrasing, words
+from ainekio_common import causes, names, phrasing
+from ainekio_common.chat_lines import for_brain
 from ainekio_common.claims import BRAIN, MAX_ANONYMOUS_S
 from ainekio_common.poses import pose_of
 from ainekio_common.requests.driver import Driver
+from ainekio_common.stop_words import stops_now
 from ainekio_msgs.msg import Capabilities, SafetyState
 
 # A client that hangs with its pipe open gives no sign of it, so one call may not move the robot for longer.
@@ -58,7 +60,7 @@ class Toolbox:
     @staticmethod
     def is_stop(call: Call) -> bool:
         phrase = call.arguments.get("phrase") if call.tool == "do" and isinstance(call.arguments, dict) else None
-        return call.tool == "stop" or (isinstance(phrase, str) and words.stops_now(phrase))
+        return call.tool == "stop" or (isinstance(phrase, str) and stops_now(phrase))
 
     async def run(self, call: Call) -> Answer:
         """A refusal is an answer."""
@@ -97,7 +99,7 @@ class Toolbox:
         except TimeoutError:
             return of_cause(NOBODY_SPOKE)
         self._people.settle(line)
-        return of_cause(causes.OK.about(what=f"A line was {line.message.kind}."), text=words.for_brain(line.message))
+        return of_cause(causes.OK.about(what=f"A line was {line.message.kind}."), text=for_brain(line.message))
 
     async def status(self) -> Answer:
         return answers.of_state(self._state(), self._odom)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ainekio_common import causes, words
+from ainekio_common import causes, stop_words
 from ainekio_common.text import quoted
 from ainekio_msgs.msg import Capabilities, MotionCatalog
 
@@ -81,7 +81,7 @@ def table(catalog: MotionCatalog, has: Capabilities) -> dict[str, Tool]:
         Tool(
             "do",
             _describe_do(catalog, has),
-            {"phrase": _text(words.MAX_PHRASE_CHARS, "What to do, in plain English.")},
+            {"phrase": _text(stop_words.MAX_PHRASE_CHARS, "What to do, in plain English.")},
             moves=True,
             motions=tuple(catalog.names),
         ),

@@ -16,15 +16,15 @@ from ainekio_bridge.moves import Goal, Update, read_goal, read_timed, read_updat
 from ainekio_bridge.plans import read_plan
 from ainekio_bridge.server_clock import parse_time
 from ainekio_bridge.values import Json, as_id, as_object, as_text, is_number, malformed, unsupported
-from ainekio_common import words
 from ainekio_common.constants import names_of
 from ainekio_common.sound import to_wav
+from ainekio_common.stop_words import stops_now
 from ainekio_common.text import plain, quoted
 from ainekio_msgs.msg import ChatLine, Face, JointPlan
 
 MAX_OBSERVER_CHARS = 4096
 MAX_OBSERVER_BRACKETS = 64  # This bounds its depth, so that it can still be written inside an observation.
-MAX_PHRASE_CHARS = 1000  # So much is searched for a stop. The robot's own limit is far lower.
+MAX_SEARCHED_CHARS = 1000  # So much is searched for a stop. The robot's own limit is far lower.
 PHRASE_FIELDS = {"robotCommand": "command", "requestMotion": "description"}
 FACES = {name: value for value, name in names_of(Face).items() if value != Face.KEEP}
 SPEECH_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,127}")  # A file's name, and never a path.
@@ -82,12 +82,12 @@ class Action:
 
 def is_stop(fields: Json) -> bool:
     phrase = as_text(fields.get("direction")) if fields.get("type") == "move" else _phrase(fields)
-    return fields.get("type") == "stop" or words.stops_now(phrase[:MAX_PHRASE_CHARS])
+    return fields.get("type") == "stop" or stops_now(phrase[:MAX_SEARCHED_CHARS])
 
 
 def stop_order(fields: Json) -> Order:
     """It keeps the phrase, since one that asks for more than a stop is not completed by it."""
-    return Order(Kind.STOP, _phrase(fields)[:MAX_PHRASE_CHARS])
+    return Order(Kind.STOP, _phrase(fields)[:MAX_SEARCHED_CHARS])
 
 
 def identify(fields: Json) -> Action | None:
@@ -143,7 +143,7 @@ def _units(fields: Json) -> int:
 def _command(fields: Json) -> Order:
     if not (phrase := _phrase(fields)):
         raise malformed(f"{PHRASE_FIELDS[fields['type']]} is not text")
-    return Order(Kind.MOTION, phrase[:MAX_PHRASE_CHARS], _units(fields))
+    return Order(Kind.MOTION, phrase[:MAX_SEARCHED_CHARS], _units(fields))
 
 
 def _move(fields: Json) -> Order:

@@ -15,9 +15,10 @@ from ainekio_bridge.ports import Body, Fate, Fault, Reply, Route, Things
 from ainekio_bridge.sight import NOT_TRACKABLE, Box, Sight
 from ainekio_bridge.values import Json, as_id, as_object, as_text, is_number, malformed, unsupported
 from ainekio_client import Result
-from ainekio_common import bodies, words
+from ainekio_common import bodies
 from ainekio_common.causes import Refusal
 from ainekio_common.conditions import HUES, read_target
+from ainekio_common.ids import RecentIds
 from ainekio_common.text import quoted
 
 MAX_READS = 16
@@ -33,7 +34,7 @@ class CameraReads:
         self._body = body
         self._sight = sight
         self._measurements = measurements
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._open = 0
 
     def hear(self, fields: Json) -> None:

@@ -21,10 +21,13 @@ from ainekio_bridge.reporter import Reporter
 from ainekio_bridge.retry import Retry
 from ainekio_bridge.transcriber import Transcriber
 from ainekio_client import Heard
-from ainekio_common import causes, words
+from ainekio_common import causes
 from ainekio_common.causes import Cause, Refusal
+from ainekio_common.chat_lines import check_line
 from ainekio_common.clocks import stamp_s
+from ainekio_common.ids import RecentIds, check_id
 from ainekio_common.sound import RATE_HZ
+from ainekio_common.stop_words import asks_to_stop
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine, Utterance
 
@@ -68,7 +71,7 @@ class Conversation:
         self._transcriber = Transcriber(link, engines, lambda: is_moving() or not body.view().state, self._halt)
         self._stop_s = -math.inf  # When a person last said to stop.
         self._retry = Retry()
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
 
     def hear_typed(self, given: ChatLine) -> None:
         """Only a fresh typed line counts, so neither a recording nor a relayed reply can speak to the brain."""
@@ -83,8 +86,8 @@ class Conversation:
                 raise Refusal(causes.STALE.about(age_s=age_s))
             if not line.stranger:
                 self._obey_stop(line.text, now_s)  # Even in a line that is then refused.
-            words.check_id(line.id)
-            words.check_line(given.text)
+            check_id(line.id)
+            check_line(given.text)
             self._try_to_queue(_Waiting(line, now_s))
         except Refusal as refusal:
             self._show(line, refusal.cause)
@@ -106,7 +109,7 @@ class Conversation:
         elif spoken := self._begin_spoken(heard.utterance):
             spoken.line.text = heard.text
             self._try_to_queue(spoken)
-            if words.asks_to_stop(heard.text):  # Node `speech` has stopped the robot already.
+            if asks_to_stop(heard.text):  # Node `speech` has stopped the robot already.
                 self._stop_s = max(self._stop_s, spoken.ended_s)
                 self._on_stop()
         for waiting in self._waiting:
@@ -144,7 +147,7 @@ class Conversation:
 
     def _obey_stop(self, text: str, ended_s: float) -> None:
         """The model may take many seconds to answer, or skip the line, and the robot must not walk on meanwhile."""
-        if words.asks_to_stop(text):
+        if asks_to_stop(text):
             self._stop_s = max(self._stop_s, ended_s)
             self._halt()
 

@@ -18,8 +18,9 @@ from ainekio_bridge.ports import Fate, Fault, Reply, Route
 from ainekio_bridge.retry import Retry
 from ainekio_bridge.values import Json, as_id
 from ainekio_client import Result
-from ainekio_common import causes, words
+from ainekio_common import causes
 from ainekio_common.causes import Cause
+from ainekio_common.ids import RecentIds
 
 MAX_AGE_S = 2.0
 ADMISSION_S = 5.0
@@ -62,7 +63,7 @@ class Dispatcher:
         self._abandoned: set[str] = set()
         self._others_stops = OthersStops(link)
         self.closing = False
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         for answer in outbox.answers:
             self._ids.add(answer.action.id)
 

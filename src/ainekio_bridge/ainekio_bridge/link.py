@@ -14,7 +14,7 @@ from ainekio_bridge.budget_file import BudgetFile
 from ainekio_bridge.ports import Clock, Fate, Fault, People, Reply, Route, Settings, Transport
 from ainekio_bridge.server_clock import ServerClock, format_time
 from ainekio_bridge.values import Json, as_object
-from ainekio_common.words import RecentIds
+from ainekio_common.ids import RecentIds
 
 # MetaHuman drops a larger frame without a word. metahuman-os has the lower limit.
 EARLY_JPEG_BYTES = 120 * 1024

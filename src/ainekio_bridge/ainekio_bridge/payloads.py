@@ -7,8 +7,8 @@ from ainekio_bridge.actions import Action
 from ainekio_bridge.link import Link
 from ainekio_bridge.values import Json
 from ainekio_client import ObjectiveResult, Result
+from ainekio_common.chat_lines import for_brain
 from ainekio_common.clocks import stamp_s
-from ainekio_common.words import for_brain
 from ainekio_msgs.msg import ChatLine, Still
 
 

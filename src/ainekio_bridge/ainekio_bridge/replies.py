@@ -9,7 +9,8 @@ from ainekio_bridge.link import Link
 from ainekio_bridge.ports import Body, Engines, Fault, People
 from ainekio_bridge.values import Json, as_id, as_objects, as_text
 from ainekio_client import Result
-from ainekio_common import causes, words
+from ainekio_common import causes
+from ainekio_common.ids import RecentIds
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine
 
@@ -24,7 +25,7 @@ class Replies:
         self._body = body
         self._engines = engines
         self._people = people
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._unspoken: deque[tuple[str, float]] = deque(maxlen=MAX_UNSPOKEN)
         self._speech_id = ""
         self._last, self._last_s = ("", False), -math.inf

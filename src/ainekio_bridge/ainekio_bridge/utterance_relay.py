@@ -13,8 +13,9 @@ from ainekio_bridge.ports import Body, Fault, People, Reply
 from ainekio_bridge.session import Session
 from ainekio_bridge.values import Json, as_text
 from ainekio_client import Heard
-from ainekio_common import causes, words
+from ainekio_common import causes
 from ainekio_common.causes import Cause
+from ainekio_common.ids import RecentIds
 from ainekio_common.sound import RATE_HZ
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine, Utterance
@@ -32,7 +33,7 @@ class UtteranceRelay:
         self._reporter = session.reporter
         self._people = people
         self._send = send
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._unsent: dict[str, float] = {}  # Until its still has come: when each ended.
         self._pending: dict[str, tuple[ChatLine, float]] = {}
 

@@ -7,7 +7,7 @@ chunk. Memory is bounded by the count of transfers kept, and the body gives up o
 from collections import OrderedDict
 
 from ainekio_camera.pieces import Pieces, count_of, image_of, within_protocol
-from ainekio_common.words import still_id
+from ainekio_common.ids import still_id
 from ainekio_msgs.msg import Still, StillAck, StillChunk
 
 MAX_TRANSFERS = 4

@@ -11,7 +11,8 @@ from rclpy.task import Future
 from ainekio_camera.assembler import Assembler
 from ainekio_camera.preview import PreviewAssembler, Wishes
 from ainekio_camera.views import Views
-from ainekio_common import causes, names, words
+from ainekio_common import causes, names
+from ainekio_common.ids import RecentIds, check_id
 from ainekio_common.live_boot import LiveBoot
 from ainekio_common.runtime.calls import WhileAwaited
 from ainekio_common.runtime.shell import Shell
@@ -36,7 +37,7 @@ class CameraNode(Shell):
         self._assembler = Assembler()
         self._boot = LiveBoot()
         self._captures: dict[str, _Capture] = {}
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._stills = names.STILLS.publisher(self)
         self._acks = names.STILL_ACK.publisher(self)
         self._requests = names.STILL_REQUEST.publisher(self)
@@ -65,7 +66,7 @@ class CameraNode(Shell):
         return response
 
     def _begin(self, request_id: str) -> Future:
-        words.check_id(request_id)
+        check_id(request_id)
         if len(self._captures) >= MAX_CAPTURES:
             raise causes.Refusal(causes.CAMERA_BUSY.about(count=MAX_CAPTURES))
         if not self._ids.add(request_id):

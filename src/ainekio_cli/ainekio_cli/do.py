@@ -9,7 +9,7 @@ from ainekio_cli.printing import fields_of, show
 from ainekio_client import ObjectiveResult, Result, Robot, Step
 from ainekio_common.conditions import read_condition
 from ainekio_common.errors import SetupError
-from ainekio_common.words import stops_now
+from ainekio_common.stop_words import stops_now
 
 
 def do(robot: Robot, options: Namespace) -> int:

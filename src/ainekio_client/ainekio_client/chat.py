@@ -8,13 +8,15 @@ from contextlib import AbstractContextManager
 
 from rclpy.node import Node
 
-from ainekio_common import causes, names, words
+from ainekio_common import causes, names
+from ainekio_common.chat_lines import check_line
 from ainekio_common.latest import Latest
 from ainekio_common.requests.ordering import Request, Requests, connected
 from ainekio_common.results import Result
 from ainekio_common.runtime.calls import check_room
 from ainekio_common.runtime.connection import wait_for
 from ainekio_common.runtime.timers import keep_running, timer
+from ainekio_common.stop_words import asks_to_stop
 from ainekio_msgs.msg import BrainLink, ChatLine
 
 ANSWER_S = 35.0  # Longer than the bridge holds a line and then waits for the brain to take it.
@@ -64,11 +66,11 @@ class Chat:
         made_s = time.time()
 
         def begin(request: Request) -> None:
-            line = ChatLine(id=request.id, kind=ChatLine.KIND_TYPED, text=words.check_line(text))
+            line = ChatLine(id=request.id, kind=ChatLine.KIND_TYPED, text=check_line(text))
             line.stamp = self._requests.stamp(made_s)
             if not self.reachable():
                 raise causes.Refusal(causes.NO_BRIDGE)
-            if not words.asks_to_stop(line.text):
+            if not asks_to_stop(line.text):
                 check_room(self._waiting)
             self._waiting[line.id] = request, time.monotonic() + ANSWER_S
             keep_running(self._timer, True)

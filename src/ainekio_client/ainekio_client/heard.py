@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ainekio_common import causes, sound, words
+from ainekio_common import causes, sound
+from ainekio_common.ids import RecentIds
 from ainekio_msgs.msg import AudioChunk, MissingStill, Still, Transcript, Utterance
 
 STILL_WAIT_S = 5.0  # Longer than the body's own deadline, so that its reason is the one reported.
@@ -46,7 +47,7 @@ class Heard:
 
 class Joiner:
     def __init__(self) -> None:
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._waiting: deque[tuple[Utterance, float]] = deque()
         self._stills: deque[Still] = deque(maxlen=MAX_EARLY)
         self._missing: deque[MissingStill] = deque(maxlen=MAX_EARLY)

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from rclpy.node import Node
 
 from ainekio_client.readings import StatusReader
-from ainekio_common import bodies, causes, names, phrasing, words
+from ainekio_common import bodies, causes, names, phrasing
 from ainekio_common.calibration import Joints, from_message, to_message
 from ainekio_common.requests.driver import Driver, goal_of
 from ainekio_common.requests.goals import CLAIM, Goals
@@ -19,6 +19,7 @@ from ainekio_common.requests.ordering import Request, connected
 from ainekio_common.results import ObjectiveResult, Progress, Reading, Result, Status, Step
 from ainekio_common.runtime.calls import Caller
 from ainekio_common.runtime.connection import DISCOVERY_S, wait_for
+from ainekio_common.stop_words import stops_now
 from ainekio_msgs.action import Claim
 from ainekio_msgs.msg import CommandReport, JointPlan, MotionCatalog, SafetyState
 from ainekio_msgs.srv import Calibrate, CalibrateStride, Resolve
@@ -290,7 +291,7 @@ class Robot:
         id: str = "",
         on_step: OnStep | None = None,
     ) -> Future[ObjectiveResult]:
-        if words.stops_now(phrase):
+        if stops_now(phrase):
             return as_objective(self.start_stop(id=id))
         return as_objective(
             self._driver.start_goal(
@@ -319,7 +320,7 @@ class Robot:
         self._requests.cancel(id)
 
     def _wait_for(self, goals: Goals, phrase: str = "") -> None:
-        if words.stops_now(phrase):
+        if stops_now(phrase):
             wait_for(self._requests.stop.reachable)
         else:
             wait_for(lambda: self.state is not None and goals.reachable())

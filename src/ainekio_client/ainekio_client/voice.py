@@ -11,8 +11,9 @@ from contextlib import AbstractContextManager
 from rclpy.node import Node
 
 from ainekio_client.heard import Heard, Joiner, Lines
-from ainekio_common import causes, names, words
+from ainekio_common import causes, names
 from ainekio_common.clocks import stamp_s
+from ainekio_common.ids import check_id
 from ainekio_common.latest import Latest
 from ainekio_common.requests.goals import SPEECH, Goals
 from ainekio_common.requests.latches import MUTE, Latch
@@ -160,7 +161,7 @@ class Voice:
                 goal.stamp = requests.stamp(time.time())
                 return goal
 
-            words.check_id(request.id)
+            check_id(request.id)
             made = self._converter.submit(make_goal)
             requests.take_permit(request, send_when_made)
 

@@ -1,4 +1,20 @@
-"""Writes the phrases that ask for measured moves, for programs that have the figures."""
+"""What those who send a phrase share with the node that reads it: its length, its figures and its end as a stop."""
+
+from ainekio_common import causes
+from ainekio_common.stop_words import MAX_PHRASE_CHARS, only_stops
+from ainekio_common.text import quoted
+
+
+def check_length(phrase: str) -> None:
+    """Raises Refusal."""
+    if len(phrase) > MAX_PHRASE_CHARS:
+        why, advice = f"is over {MAX_PHRASE_CHARS} characters long", "Say less at a time."
+        raise causes.Refusal(causes.UNCLEAR_PHRASE.about(phrase=quoted(phrase), why=why, advice=advice))
+
+
+def as_stop(stopped: causes.Cause, phrase: str) -> causes.Cause:
+    """How a phrase ends that was taken as a stop. It is completed only if it asked for nothing else."""
+    return causes.TAKEN_AS_STOP if stopped.outcome == causes.COMPLETED and not only_stops(phrase) else stopped
 
 
 def move(distance_m: float) -> str:

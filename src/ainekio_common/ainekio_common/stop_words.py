@@ -7,7 +7,7 @@ whole word, though, and one that also has an everyday meaning ("para" is Spanish
 import re
 import unicodedata
 
-MAX_SEQUENCE_CHARS = 200
+MAX_PHRASE_CHARS = 200
 
 # Each entry is a regular expression, in which one space stands for whatever may part two words.
 _ENGLISH = (
@@ -95,7 +95,7 @@ def stops_now(phrase: str) -> bool:
     if not asks_to_stop(phrase):
         return False
     rest = text = phrase.casefold()
-    if len(text) <= MAX_SEQUENCE_CHARS and text.isprintable():
+    if len(text) <= MAX_PHRASE_CHARS and text.isprintable():
         rest = _END.sub(lambda end: end[0].removesuffix(end["end"]), _PAUSE.sub("", text))
     return rest == text or asks_to_stop(rest)
 

@@ -14,7 +14,8 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from ainekio_client import Chat, ObjectiveResult, Result, Robot, Voice
-from ainekio_common import causes, phrasing, words
+from ainekio_common import causes, phrasing
+from ainekio_common.stop_words import stops_now
 from ainekio_common.text import quoted
 from ainekio_dashboard.tabs import Stick, Tab, Tabs
 from ainekio_dashboard.timeline import ACTION, OBJECTIVE, SNAPSHOT, Timeline, objective_title
@@ -76,7 +77,7 @@ class Controls:
         ask, now_s = message.get("ask"), time.monotonic()
         if ask in ("stop", "estop"):
             return self.stop(latch=ask == "estop", press=str(message.get("press") or ""))
-        if ask == "do" and words.stops_now(_field(message, "phrase", str)):
+        if ask == "do" and stops_now(_field(message, "phrase", str)):
             stopped = self._robot.start(message["phrase"])
             self.tabs.end_drive()
             return stopped

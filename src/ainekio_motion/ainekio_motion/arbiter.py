@@ -11,9 +11,10 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from ainekio_common import calibration, causes, permits, words
+from ainekio_common import calibration, causes, permits
 from ainekio_common.causes import Cause, Refusal
 from ainekio_common.claims import CALIBRATION, Claim, Claims, check_source
+from ainekio_common.ids import RecentIds, check_id
 from ainekio_motion import plans, policy
 from ainekio_motion.body_link import BodyLink
 from ainekio_motion.job import Job
@@ -46,7 +47,7 @@ class Arbiter:
         self._jobs: list[Job] = []  # Only the first is ever offered. Any second is waiting for it to end.
         self._standing: list[StandingClaim] = []  # Until each has had its final report.
         self._parents: dict[str, Claim] = {}
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._holds: dict[str, tuple[str, float]] = {}  # By owner: the rank, and when it lapses.
         self._reports: list[object] = []
         self._repeat_due_s = -math.inf
@@ -195,7 +196,7 @@ class Arbiter:
         trial = request.trajectory.trial
         if not self._ids.add(request.id):
             raise Refusal(causes.DUPLICATE_ID)
-        words.check_id(request.id)
+        check_id(request.id)
         if trial.calibrated and request.source != CALIBRATION:
             raise Refusal(causes.NOT_PERMITTED.about(what="try a calibration"))
         if trial.calibrated:

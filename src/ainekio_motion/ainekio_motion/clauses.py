@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 
-from ainekio_common import causes, phrasing, words
+from ainekio_common import causes, phrasing
 from ainekio_common.causes import Refusal
+from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_motion.amounts import COUNTS, Amount, Measure
 from ainekio_motion.grammar import TURNS, WALKS, Wish
 from ainekio_motion.library import Library
@@ -45,7 +46,7 @@ def resolve(request: Resolve.Request, library: Library, gait: SteeredGait, has: 
 def clauses_of(phrase: str, units: int, library: Library, gait: SteeredGait) -> list[Clause]:
     """Raises Refusal. A phrase that has a stop word, and cannot be done whole, is a stop."""
     try:
-        wishes = [] if words.stops_now(phrase) else library.read(phrase)
+        wishes = [] if stops_now(phrase) else library.read(phrase)
         units = units if len(wishes) == 1 else 0
         clauses = [clause for wish in wishes for clause in _clauses(phrase, wish, units, library, gait)]
         if len(clauses) > MAX_CLAUSES:
@@ -54,7 +55,7 @@ def clauses_of(phrase: str, units: int, library: Library, gait: SteeredGait) -> 
         if not plain and sum(abs(clause.travel.forward_m) for clause in clauses) > MAX_DISTANCE_M + 1e-9:
             raise _beyond(f"A phrase may walk {MAX_DISTANCE_M:g} m in all")
     except Refusal:
-        if not words.asks_to_stop(phrase):
+        if not asks_to_stop(phrase):
             raise
         clauses = []
     return clauses or [Clause(kind=Clause.STOP, text="stop")]

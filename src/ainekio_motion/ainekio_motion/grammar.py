@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 
-from ainekio_common import causes, words
+from ainekio_common import causes, phrasing
 from ainekio_common.conditions import HUES, read_target
 from ainekio_common.text import quoted
 from ainekio_motion import phrases
@@ -91,7 +91,7 @@ class Wish:
 
 def read_phrase(phrase: str, names: Mapping[str, str], working: Collection[str]) -> list[Wish]:
     """Raises Refusal. `names` maps the key of every name and alias to its motion's name. A refusal lists `working`."""
-    words.check_length(phrase)
+    phrasing.check_length(phrase)
     if point := _POINT.fullmatch(phrase):
         return [Wish(Clause.GO_TO, point[3], point=(point[1], point[2]))]
     if (key := phrases.key(phrase)) in names:

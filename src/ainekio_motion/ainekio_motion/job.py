@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ainekio_common import causes, constants, words
+from ainekio_common import causes, constants, ids
 from ainekio_common.causes import Cause
 from ainekio_common.claims import Claim
 from ainekio_common.text import label
@@ -104,6 +104,6 @@ class Job:
         if not status.calibration.calibrated:
             report.message += f" {causes.UNCALIBRATED.message}"
         if status.still_number:
-            report.still_id = words.still_id(status.boot_id, status.still_number)
+            report.still_id = ids.still_id(status.boot_id, status.still_number)
         else:
             causes.note_missing_still(report, causes.STILL_FAILURES.get(status.still_failure, causes.STILL_LOST))

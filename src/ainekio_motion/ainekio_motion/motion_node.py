@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ament_index_python.packages import get_package_share_path
 
-from ainekio_common import bodies, calibration, causes, names, parameters, words
+from ainekio_common import bodies, calibration, causes, names, parameters, phrasing
 from ainekio_common.claims import BRAIN
 from ainekio_common.errors import SetupError
 from ainekio_common.runtime.serving import GoalServer
 from ainekio_common.runtime.shell import Shell
+from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_common.text import label
 from ainekio_motion import faces, plans
 from ainekio_motion.clauses import resolve
@@ -71,14 +72,14 @@ class MotionNode(Shell):
         self._catalogs.publish(catalog)
 
     def _begin(self, goal: Perform.Goal) -> None:
-        if words.stops_now(goal.command):
+        if stops_now(goal.command):
             self.soon(self._stop, goal)
             return
         age_s = self._safety.date(goal)
         try:
             trajectory, travel = self._trajectory(goal)
         except causes.Refusal as refusal:
-            if refusal.cause is causes.NEEDS_PURSUE or not words.asks_to_stop(goal.command):
+            if refusal.cause is causes.NEEDS_PURSUE or not asks_to_stop(goal.command):
                 raise
             self.soon(self._stop, goal)
             return
@@ -135,7 +136,7 @@ class MotionNode(Shell):
 
     async def _stop(self, goal: Perform.Goal) -> None:
         """A goal that asks to stop is obeyed, although the stop service is the shorter way."""
-        ending, goal.command = words.as_stop(causes.of_stop(await self._safety.stop()), goal.command), "stop"
+        ending, goal.command = phrasing.as_stop(causes.of_stop(await self._safety.stop()), goal.command), "stop"
         self._server.tell(self._end_here(goal, ending))
 
     def _end_here(self, goal: Perform.Goal, cause: causes.Cause) -> CommandReport:

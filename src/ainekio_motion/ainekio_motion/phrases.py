@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from ainekio_common import causes, words
+from ainekio_common import causes
+from ainekio_common.stop_words import asks_to_stop
 from ainekio_common.text import quoted
 from ainekio_motion.motion_file import MAX_UNITS
 
@@ -62,7 +63,7 @@ def why_unspeakable(name: str, gait_keys: Collection[str]) -> str:
     if len(name) > MAX_NAME_LENGTH:
         return f"is over {MAX_NAME_LENGTH} characters long"
     said = words_of(name)
-    if words.asks_to_stop(name) or words.asks_to_stop(key(name)):
+    if asks_to_stop(name) or asks_to_stop(key(name)):
         return "would be taken for a stop"
     if any(map(negates, said)):
         return "would be taken for a negation"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from ainekio_common import words
 from ainekio_common.names import JOINTS
+from ainekio_common.stop_words import asks_to_stop
 from ainekio_motion.library import Library
 from ainekio_motion.motion_file import MotionFileError
 from ainekio_msgs.msg import Face, Keyframe
@@ -108,7 +108,7 @@ def test_every_upstream_name_works_in_any_case_with_every_gait_and_is_no_stop(ga
     for name, aliases in UPSTREAM_NAMES.items():
         for alias in (name, *aliases.split(", ")):
             assert {library.plan(said, 0)[0].name for said in (alias, alias.upper(), alias.title())} == {name}
-            assert not words.asks_to_stop(alias)
+            assert not asks_to_stop(alias)
 
 
 def test_a_gaits_file_replaces_the_stock_one():

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-from ainekio_common import causes, names, parameters, words
+from ainekio_common import causes, names, parameters
 from ainekio_common.backlog import Backlog
 from ainekio_common.claims import OPERATOR
 from ainekio_common.conditions import Condition, Measured, Question, Verdict
@@ -20,6 +20,7 @@ from ainekio_common.runtime.connection import wait_for
 from ainekio_common.runtime.serving import GoalServer
 from ainekio_common.runtime.shell import Shell
 from ainekio_common.runtime.timers import keep_running, timer
+from ainekio_common.stop_words import stops_now
 from ainekio_msgs.action import Pursue
 from ainekio_msgs.msg import ObjectiveReport, SafetyState
 from ainekio_msgs.srv import Judge, Resolve
@@ -102,7 +103,7 @@ class ObjectiveNode(Shell):
 
     def _begin(self, goal: Pursue.Goal) -> None:
         now_s = time.monotonic()
-        if words.stops_now(goal.command):
+        if stops_now(goal.command):
             self._driver.requests.start_stop("")
             raise causes.Refusal(causes.TAKEN_AS_STOP)
         goal.permit = goal.permit or self._backlog.permit(now_s)

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 
 from builtin_interfaces.msg import Time
 
-from ainekio_common import causes, words
+from ainekio_common import causes
 from ainekio_common.clocks import stamp_s
+from ainekio_common.ids import RecentIds
 from ainekio_msgs.msg import (
     AudioChunk,
     AudioStatus,
@@ -89,8 +90,8 @@ class _Draft:
 class Listener:
     def __init__(self) -> None:
         self._drafts: dict[str, _Draft] = {}
-        self._known = words.RecentIds()
-        self._known_missing = words.RecentIds()
+        self._known = RecentIds()
+        self._known_missing = RecentIds()
         self._missing: list[MissingStill] = []
         self._say_again: list[SayAgain] = []
         self._status_heard = False

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import voices
-from ainekio_common import words
 from ainekio_common.errors import SetupError
+from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_voice.local import models
 from ainekio_voice.local.attention import Attention
 from ainekio_voice.local.excerpts import Excerpts
@@ -58,14 +58,14 @@ def test_noise_has_no_words(whisper, noise):
 def test_a_stop_is_found_long_before_its_utterance_closes(whisper):
     after_s, excerpt = excerpts_of(voices.as_samples(voices.speech("Please stop.")))[-1]
     assert (after_s < 0.3, excerpt.paused) == (True, True)
-    assert words.asks_to_stop(whisper.transcribe(excerpt.samples, HINT))
+    assert asks_to_stop(whisper.transcribe(excerpt.samples, HINT))
 
 
 def test_no_run_of_the_hints_sentences_asks_for_a_motion_since_whisper_may_repeat_one():
     sentences = re.split(r"(?<=[.!]) ", HINT)
     for first, end in itertools.combinations(range(len(sentences) + 1), 2):
         asked = Attention("Ainekio").take_request(" ".join(sentences[first:end]), 0.0) or ""
-        assert words.stops_now(asked) or not re.search("walk|turn|wave|dead", asked, re.IGNORECASE)
+        assert stops_now(asked) or not re.search("walk|turn|wave|dead", asked, re.IGNORECASE)
 
 
 def test_talk_with_no_pause_is_cut_into_excerpts_that_overlap():

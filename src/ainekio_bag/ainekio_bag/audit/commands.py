@@ -7,8 +7,8 @@ from ainekio_bag.index import Index, Row
 from ainekio_bag.recording import S, ns_of
 from ainekio_bag.subjects import Command
 from ainekio_common import causes, names, permits
+from ainekio_common.ids import still_id
 from ainekio_common.requests.evidence import STILL_WAIT_S
-from ainekio_common.words import still_id
 from ainekio_msgs.msg import BodyStatus, CommandReport, ObjectiveReport, Still
 
 UNMOVED = (CommandReport.REJECTED, CommandReport.EXPIRED)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ainekio_common.ids import RecentIds
 from ainekio_common.text import label, plain
-from ainekio_common.words import RecentIds
 from ainekio_msgs.msg import ChatLine
 
 MAX_UNITS = 200  # The game cuts a line there. It counts in UTF-16, in which an emoji takes two.

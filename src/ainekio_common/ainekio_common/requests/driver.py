@@ -12,12 +12,14 @@ from typing import Any
 
 from rclpy.node import Node
 
-from ainekio_common import bodies, causes, names, words
+from ainekio_common import bodies, causes, names, phrasing
 from ainekio_common.calibration import Joints, to_message
+from ainekio_common.ids import check_id
 from ainekio_common.requests.goals import MOTION, OBJECTIVE, Goals
 from ainekio_common.requests.ordering import Request, Requests
 from ainekio_common.results import Progress, Result, Step
 from ainekio_common.runtime.calls import Caller
+from ainekio_common.stop_words import stops_now
 from ainekio_msgs.action import Perform, Pursue
 from ainekio_msgs.msg import CommandReport, JointPlan, MotionCatalog, SafetyState
 from ainekio_msgs.srv import Capture
@@ -55,7 +57,7 @@ class Driver:
         on_step: Callable[[Step], None] | None = None,
     ) -> Future[Result]:
         """Send a phrase to `motion`, and on to `objective` only if it takes several commands."""
-        if words.stops_now(phrase):
+        if stops_now(phrase):
             return self.requests.start_stop(id, phrase)
 
         def on_result(request: Request, goal: Perform.Goal, result: Result) -> None:
@@ -89,7 +91,7 @@ class Driver:
         permit_then = self.permit or self.requests.present_permit()
 
         def begin(request: Request) -> None:
-            words.check_id(request.id)
+            check_id(request.id)
             goal = make_goal()
             goal.source, goal.stamp = goal.source or self.source, self.requests.stamp(made_s)
             goal.claim, goal.permit = goal.claim or claim, goal.permit or permit_then
@@ -106,7 +108,7 @@ class Driver:
                 result = causes.cause_of(response, CAMERA_SILENT).result(request.id, request.command)
                 request.future.set_result(replace(result, still=response.still) if result.completed else result)
 
-            words.check_id(request.id)
+            check_id(request.id)
             bodies.require(self.state, "camera")
             if not self.capture.reachable():
                 raise causes.Refusal(CAMERA_SILENT)
@@ -121,7 +123,7 @@ class Driver:
 
 def goal_of(phrase: str, units: int) -> Perform.Goal:
     """Raises Refusal."""
-    words.check_length(phrase)
+    phrasing.check_length(phrase)
     if not phrase.replace("\t", "").strip().isprintable():
         raise causes.Refusal(causes.MALFORMED.about(why="a command is one line of printable characters"))
     if not isinstance(units, int) or units < 0:

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from builtin_interfaces.msg import Time
 from rclpy.node import Node
 
-from ainekio_common import causes, names, permits, words
+from ainekio_common import causes, names, permits, phrasing
 from ainekio_common.clocks import RemoteClock, stamp_s
 from ainekio_common.latest import Latest
 from ainekio_common.requests.goals import Goals
@@ -209,7 +209,7 @@ class Requests:
                 asked = list(self._stops)
                 # It answers the earlier stops too, since a burst may have pushed their answers out of DDS's queue.
                 for stop in asked[: asked.index(request) + 1] if response else [request]:
-                    stop.end(words.as_stop(causes.of_stop(response), self._stops.pop(stop)))
+                    stop.end(phrasing.as_stop(causes.of_stop(response), self._stops.pop(stop)))
             for then in held:
                 then(response.permit if response else 0)
 

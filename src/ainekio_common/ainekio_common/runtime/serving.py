@@ -10,8 +10,9 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from ainekio_common import causes, names, words
+from ainekio_common import causes, names
 from ainekio_common.claims import OPERATOR
+from ainekio_common.ids import RecentIds, check_id
 from ainekio_msgs.msg import CommandReport, ObjectiveReport
 
 # Every status message lists each goal that is still kept, and every client must decode it.
@@ -38,7 +39,7 @@ class GoalServer:
         `refuse` returns the final report of a goal that was not begun.
         """
         self._type, self._begin, self._refuse, self._withdraw = action_type, begin, refuse, withdraw
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._open: dict[str, Future] = {}
         self._handles: dict[Future, ServerGoalHandle] = {}
         self._begun_early: Future | None = None
@@ -90,7 +91,7 @@ class GoalServer:
     def _start(self, goal: Any) -> Future:
         goal.source, result = goal.source or OPERATOR, Future()
         try:
-            words.check_id(goal.id)
+            check_id(goal.id)
             if not self._ids.add(goal.id):
                 raise causes.Refusal(causes.DUPLICATE_ID)
             self._open[goal.id] = result

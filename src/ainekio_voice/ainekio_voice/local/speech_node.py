@@ -18,16 +18,18 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from ainekio_client import Result, Voice
-from ainekio_common import causes, names, parameters, words
+from ainekio_common import causes, names, parameters
 from ainekio_common.causes import Cause
 from ainekio_common.claims import BRAIN
 from ainekio_common.clocks import stamp_s
+from ainekio_common.ids import RecentIds
 from ainekio_common.latest import Latest
 from ainekio_common.requests.driver import Driver
 from ainekio_common.requests.synthesis import check_text
 from ainekio_common.runtime.process import Part, run
 from ainekio_common.runtime.shell import Shell
 from ainekio_common.sound import RATE_HZ, Samples, check_length
+from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_common.text import quoted
 from ainekio_msgs.msg import AudioChunk, BrainLink, ChatLine, CommandReport, Transcript, Utterance
 from ainekio_msgs.srv import Synthesize
@@ -72,7 +74,7 @@ class SpeechNode(Shell):
         self._synthesizer = Worker("synthesizer", MAX_WAITING, niceness=5)
         self._driver, self._voice = Driver(self, BRAIN), Voice(self, source=BRAIN)
         self._brain: Latest[BrainLink] = Latest(life_s=3.0)
-        self._ids = words.RecentIds()
+        self._ids = RecentIds()
         self._stops, self._motion = SpokenStops(self._read, self._stop), MotionWatch()
         self._stopping: futures.Future[Result] | None = None
         self._driver.requests.on_state = lambda state: self._motion.hear(state, time.monotonic())
@@ -125,10 +127,10 @@ class SpeechNode(Shell):
     def _hear(self, waiting: _Waiting, text: str) -> None:
         utterance, state, age_s = waiting.utterance, self._driver.state, time.monotonic() - waiting.ended_s
         in_motion = self._moving or self._stops.found_in(utterance.id)
-        is_stop = halts_motion(text) if in_motion else words.stops_now(text)  # At rest, "sit and stay" is a request.
+        is_stop = halts_motion(text) if in_motion else stops_now(text)  # At rest, "sit and stay" is a request.
         if is_stop:
             self._stops.obey(utterance.id, text)
-            text = text if words.asks_to_stop(text) else STOP_WORD  # A brain that was given "Step." would walk.
+            text = text if asks_to_stop(text) else STOP_WORD  # A brain that was given "Step." would walk.
         request = self._attention.take_request(text, waiting.began_s) if text else None
         if not text:
             self._show(utterance, text, causes.NO_WORDS)

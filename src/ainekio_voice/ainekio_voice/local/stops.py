@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable
 
 from ainekio_common.sound import RATE_HZ, Samples
-from ainekio_common.words import asks_to_stop
+from ainekio_common.stop_words import asks_to_stop
 from ainekio_msgs.msg import SafetyState
 from ainekio_voice.local.excerpts import Excerpt
 

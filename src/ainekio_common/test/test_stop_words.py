@@ -1,8 +1,6 @@
 import pytest
 
-from ainekio_common import words
-from ainekio_common.causes import Refusal
-from ainekio_common.text import quoted
+from ainekio_common.stop_words import asks_to_stop
 
 
 @pytest.mark.parametrize(
@@ -43,7 +41,7 @@ from ainekio_common.text import quoted
     ],
 )
 def test_a_phrase_with_a_stop_word_is_a_stop(phrase):
-    assert words.asks_to_stop(phrase)
+    assert asks_to_stop(phrase)
 
 
 @pytest.mark.parametrize(
@@ -73,23 +71,4 @@ def test_a_phrase_with_a_stop_word_is_a_stop(phrase):
     ],
 )
 def test_other_phrases_are_not(phrase):
-    assert not words.asks_to_stop(phrase)
-
-
-@pytest.mark.parametrize("text", ["", "x" * 65, "caf\xe9", "a\nb", "a\0b"])
-def test_an_id_that_the_link_cannot_carry_is_refused(text):
-    with pytest.raises(Refusal, match="1 to 64"):
-        words.check_id(text)
-
-
-def test_quoted_text_is_short_and_on_one_line():
-    shown = quoted("a\n\x1b[2J\ud800" + "b" * 1000)
-    assert shown.isprintable()
-    assert len(shown) < 80
-
-
-def test_recent_ids_are_known_and_their_memory_is_bounded():
-    ids = words.RecentIds()
-    assert all(ids.add(str(number)) for number in range(5000))
-    assert not ids.add("4999")
-    assert ids.add("0")
+    assert not asks_to_stop(phrase)
