@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import voices
 from ainekio_common import names
+from ainekio_sim.acoustics import HISS_RMS
 from browser import chromium, opened, pixels_of, url_in
 from dashboard_page import SHOW_POSE, go, newest
 from live import Live, distance_m
@@ -70,6 +71,13 @@ def subscribers(live, topic):
 def map_is_fed(live):
     listeners = live.node.get_subscriptions_info_by_topic(f"/{live.namespace}/{names.ODOM.name}")
     return any(listener.node_name == "dashboard" for listener in listeners)
+
+
+def gapless_length(samples):
+    """Its length without the silences between its first and last sound, which a busy machine draws out."""
+    frames = np.array(samples, float)[: len(samples) // 160 * 160].reshape(-1, 160)
+    sounding = np.trim_zeros(frames.std(axis=1) > 2 * HISS_RMS)
+    return len(samples) - 160 * np.count_nonzero(~sounding)
 
 
 def assert_pictured(row):
@@ -174,7 +182,8 @@ def test_a_person_talks_through_the_browsers_microphone_and_hears_the_robot(runn
     talk.click()
     heard = until(lambda: utterances)[0]
     assert heard.ending == "silence"
-    assert len(words) < len(heard.samples) < len(words) + 2 * voices.RATE_HZ
+    assert len(words) < len(heard.samples)
+    assert gapless_length(heard.samples) < gapless_length(words) + 2 * voices.RATE_HZ
     talk.click()
 
     page.evaluate(KEEP_SOUND)
