@@ -109,7 +109,7 @@ class Conversation:
         elif spoken := self._begin_spoken(heard.utterance):
             spoken.line.text = heard.text
             self._try_to_queue(spoken)
-            if asks_to_stop(heard.text):  # Node `speech` has stopped the robot already.
+            if asks_to_stop(heard.text):  # Node `speech` has stopped any motion already.
                 self._stop_s = max(self._stop_s, spoken.ended_s)
                 self._on_stop()
         for waiting in self._waiting:

@@ -57,8 +57,10 @@ def test_with_no_brain_it_does_what_it_is_asked_by_name_or_in_answer_and_nothing
 def test_a_spoken_stop_needs_no_name_and_halts_an_operators_walk(live, tmp_path):
     walk = live.robot.start("left", 20)
     until(lambda: live.robot.state.moving)
+    live.heard.clear()
     speak_to(live, "Please stop.", tmp_path)
     assert (walk.result(PATIENCE_S).code, outcome(live)) == ("stopped", "ok")
+    assert until(lambda: live.heard)[-1].text == "Stop."
 
 
 def test_words_are_spoken_and_a_mistyped_file_is_not(live):

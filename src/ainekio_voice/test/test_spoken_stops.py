@@ -1,5 +1,7 @@
 """Finding a stop in sound that is read more than once. Each word here is a stretch of sound at a level of its own."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pytest
 
@@ -31,13 +33,12 @@ def cut(excerpts, samples):
 
 def stops_in(*parts):
     """Return the stops that the excerpts gave, and how many there were once the whole utterance had been read too."""
-    made = []
-    stops = SpokenStops(read, made.append)
+    stops = SpokenStops(read, stop := Mock())
     for excerpt in cut(Excerpts(), sound_of(*parts)):
         stops.look_in(excerpt)
-    early = len(made)
-    stops.obey("one", "stop")
-    return early, len(made)
+    early = stop.call_count
+    stops.obey("one")
+    return early, stop.call_count
 
 
 def test_a_line_that_only_sounds_like_a_stop_halts_a_motion():
@@ -56,19 +57,18 @@ def test_a_stop_is_obeyed_once_however_often_it_is_read_and_a_second_one_counts(
 
 
 def test_an_excerpt_that_is_read_after_its_whole_utterance_stops_nothing_again():
-    made = []
-    stops = SpokenStops(lambda samples: stops.obey("one", "whole") or read(samples), made.append)
+    stops = SpokenStops(lambda samples: stops.obey("one") or read(samples), stop := Mock())
     for excerpt in 2 * cut(Excerpts(), sound_of(("stop", 15), ("quiet", 12))):
         stops.look_in(excerpt)
-    assert made == ["whole"]
+    stop.assert_called_once()
 
 
 def test_the_end_of_the_latest_utterance_is_an_excerpt_even_if_it_had_no_pause():
-    excerpts, made, samples = Excerpts(), [], sound_of(("talk", 200), ("stop", 15))
+    excerpts, stop, samples = Excerpts(), Mock(), sound_of(("talk", 200), ("stop", 15))
     cut(excerpts, samples)
     assert excerpts.closing(Utterance(id="earlier")) is None
-    SpokenStops(read, made.append).look_in(excerpts.closing(Utterance(id="one", samples=samples.tolist())))
-    assert made == ["talk stop"]
+    SpokenStops(read, stop).look_in(excerpts.closing(Utterance(id="one", samples=samples.tolist())))
+    stop.assert_called_once()
 
 
 def test_the_robot_counts_as_moving_between_two_steps_but_not_after_a_stop():

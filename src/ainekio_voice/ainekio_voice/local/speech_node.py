@@ -29,7 +29,6 @@ from ainekio_common.requests.synthesis import check_text
 from ainekio_common.runtime.process import Part, run
 from ainekio_common.runtime.shell import Shell
 from ainekio_common.sound import RATE_HZ, Samples, check_length
-from ainekio_common.stop_words import asks_to_stop, stops_now
 from ainekio_common.text import quoted
 from ainekio_msgs.msg import AudioChunk, BrainLink, ChatLine, CommandReport, Transcript, Utterance
 from ainekio_msgs.srv import Synthesize
@@ -37,8 +36,9 @@ from ainekio_voice.listener import is_fresh
 from ainekio_voice.local import models
 from ainekio_voice.local.attention import Attention
 from ainekio_voice.local.excerpts import Excerpt, Excerpts
+from ainekio_voice.local.lines import Line, line_of
 from ainekio_voice.local.piper import Piper
-from ainekio_voice.local.stops import MotionWatch, SpokenStops, halts_motion
+from ainekio_voice.local.stops import MotionWatch, SpokenStops
 from ainekio_voice.local.whisper import Whisper, hint_of
 from ainekio_voice.local.worker import Worker
 
@@ -47,8 +47,6 @@ MAX_AGE_S = 5.0  # From an utterance's end until its words are known.
 NOT_ADDRESSED = Cause("not_addressed", causes.REJECTED, "The line does not call the robot. Begin it with its name.")
 TOO_MANY = Cause("busy", causes.REJECTED, f"{MAX_WAITING} others are waiting for the speech engine. Try again.")
 CALLED = causes.OK.about(what="The robot is listening.")
-STOP_WORD = "Stop."
-HALTED = causes.OK.about(what="It is a stop.")
 NOT_UNDERSTOOD = (causes.UNKNOWN_COMMAND.code, causes.UNCLEAR_PHRASE.code)
 
 
@@ -106,9 +104,9 @@ class SpeechNode(Shell):
         if excerpt and self._moving:
             self._spotter.add(partial(self._stops.look_in, excerpt))
 
-    def _stop(self, text: str) -> None:
+    def _stop(self) -> None:
         self._stopping = self._driver.requests.start_stop("")
-        self.log.info(f"Heard a stop: {quoted(text)}.")
+        self.log.info("Heard a stop.")
 
     def _on_utterance(self, utterance: Utterance) -> None:
         """An utterance that is old, or from another boot of the body, comes from a recording and is ignored."""
@@ -117,7 +115,8 @@ class SpeechNode(Shell):
         if recorded or not utterance.samples or not self._ids.add(utterance.id):
             return
         waiting = _Waiting(utterance, time.monotonic() - age_s, state.permit if state else 0)
-        if not self._transcriber.idle:  # A stop that the excerpts missed must not wait its turn.
+        # A stop that the excerpts missed must not wait its turn, nor pass for an earlier one in the same utterance.
+        if not self._transcriber.idle or self._stops.found_in(utterance.id):
             self._spot(self._excerpts.closing(utterance))
         if self._transcriber.full:
             self._show(utterance, "", TOO_MANY)
@@ -125,37 +124,41 @@ class SpeechNode(Shell):
             self._transcriber.add(lambda: self.soon(self._hear, waiting, self._read(np.asarray(utterance.samples))))
 
     def _hear(self, waiting: _Waiting, text: str) -> None:
-        utterance, state, age_s = waiting.utterance, self._driver.state, time.monotonic() - waiting.ended_s
-        in_motion = self._moving or self._stops.found_in(utterance.id)
-        is_stop = halts_motion(text) if in_motion else stops_now(text)  # At rest, "sit and stay" is a request.
-        if is_stop:
-            self._stops.obey(utterance.id, text)
-            text = text if asks_to_stop(text) else STOP_WORD  # A brain that was given "Step." would walk.
+        utterance, age_s = waiting.utterance, time.monotonic() - waiting.ended_s
         request = self._attention.take_request(text, waiting.began_s) if text else None
-        if not text:
-            self._show(utterance, text, causes.NO_WORDS)
+        line = line_of(text, request, self._moving, self._stops.found_in(utterance.id))
+        if line.is_stop:
+            self._stops.obey(utterance.id)
+        if not line.text:
+            self._show(utterance, line.text, causes.NO_WORDS)
         elif utterance.ending != Utterance.ENDING_SILENCE:
-            self._show(utterance, text, causes.CUT_SHORT.about(ending=utterance.ending))
+            self._show(utterance, line.text, causes.CUT_SHORT.about(ending=utterance.ending))
         elif age_s > MAX_AGE_S:
-            self._show(utterance, text, causes.STALE.about(age_s=age_s))
-        elif not is_stop and state and state.permit != waiting.permit:
-            self._show(utterance, text, causes.STOPPED)
+            self._show(utterance, line.text, causes.STALE.about(age_s=age_s))
         elif self._stopping:
-            self._stopping.add_done_callback(lambda _: self._pass_on(utterance, text, request, is_stop))
+            self._stopping.add_done_callback(lambda stop: self._pass_on(waiting, line, stop.result()))
         else:
-            self._pass_on(utterance, text, request, is_stop)
+            self._pass_on(waiting, line, None)
 
-    def _pass_on(self, utterance: Utterance, text: str, request: str | None, is_stop: bool) -> None:
-        addressed, show = is_stop or request is not None, partial(self._show, utterance, text)
-        self._transcripts.publish(Transcript(stamp=utterance.stamp, id=utterance.id, text=text, addressed=addressed))
-        if not addressed:
+    def _pass_on(self, waiting: _Waiting, line: Line, stop: Result | None) -> None:
+        """`stop` is how this node's last stop ended."""
+        utterance, text = waiting.utterance, line.text
+        show = partial(self._show, utterance, text)
+        if not line.is_stop and self._driver.state and self._driver.requests.present_permit() != waiting.permit:
+            return show(causes.STOPPED)
+        self._transcripts.publish(
+            Transcript(stamp=utterance.stamp, id=utterance.id, text=text, addressed=line.addressed)
+        )
+        if not line.addressed:
             show(NOT_ADDRESSED)
-        elif self._brain.message:
-            return  # The brain takes the line, and shows its outcome.
-        elif is_stop:
-            show(HALTED)
-        elif request:
-            self._driver.start(_phrase_of(request), 0, "").add_done_callback(partial(self._done, utterance, text))
+        elif self._brain.message:  # The brain takes the line, and shows its outcome.
+            if stop and line.is_stop:
+                self._tell_of_failure(stop)
+        elif stop and line.is_stop:
+            self._done(utterance, text, stop)
+        elif line.request:
+            done = self._driver.start(_phrase_of(line.request), 0, "")
+            done.add_done_callback(lambda _: self._done(utterance, text, done.result()))
         else:
             show(CALLED)
             if (voice := self._voice.state) and voice.hearing:  # A question would talk over the rest of the line.
@@ -163,9 +166,11 @@ class SpeechNode(Shell):
             else:
                 self._reply("Yes?")
 
-    def _done(self, utterance: Utterance, text: str, future: futures.Future[Result]) -> None:
-        result = future.result()
+    def _done(self, utterance: Utterance, text: str, result: Result) -> None:
         self._show(utterance, text, Cause(result.code, result.outcome, result.message))
+        self._tell_of_failure(result)
+
+    def _tell_of_failure(self, result: Result) -> None:
         if result.code in NOT_UNDERSTOOD:
             self._reply("Sorry, I did not understand.")
         elif not result.succeeded and result.outcome != causes.CANCELLED:

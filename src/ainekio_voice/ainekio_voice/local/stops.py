@@ -46,9 +46,9 @@ class MotionWatch:
 
 
 class SpokenStops:
-    """`read` turns sound into words, and `stop` is given the words of each new stop. Any thread may use it."""
+    """`read` turns sound into words, and `stop` is called for each new stop. Any thread may use it."""
 
-    def __init__(self, read: Callable[[Samples], str], stop: Callable[[str], None]) -> None:
+    def __init__(self, read: Callable[[Samples], str], stop: Callable[[], None]) -> None:
         self._read, self._stop = read, stop
         self._obeyed: dict[str, float] = {}  # By utterance: the sample up to which its stops have been obeyed.
         self._lock = threading.Lock()
@@ -64,9 +64,9 @@ class SpokenStops:
         if end - begin >= MIN_SAMPLES:
             text = self._read(excerpt.samples[int(begin) - excerpt.begin :])
             if halts_motion(text if excerpt.paused else text.rpartition(" ")[0]):
-                self.obey(excerpt.utterance_id, text, begin, end)
+                self.obey(excerpt.utterance_id, begin, end)
 
-    def obey(self, utterance_id: str, text: str, begin: float = 0, end: float = math.inf) -> None:
+    def obey(self, utterance_id: str, begin: float = 0, end: float = math.inf) -> None:
         """Stop for the words between these samples of an utterance, unless a stop among them has been obeyed."""
         with self._lock:
             if begin < self._obeyed.get(utterance_id, 0):
@@ -74,4 +74,4 @@ class SpokenStops:
             self._obeyed[utterance_id] = end
             if len(self._obeyed) > MAX_REMEMBERED:
                 del self._obeyed[next(iter(self._obeyed))]
-            self._stop(text)
+            self._stop()
