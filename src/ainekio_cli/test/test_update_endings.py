@@ -51,3 +51,7 @@ def test_a_trial_that_never_ends_is_not_awaited_for_ever(send):
         return body.update(message)
 
     assert send(answer, lambda: KEY).code == "outcome_unknown"
+
+
+def test_nor_is_one_that_began_before_the_command(send):
+    assert send(lambda _: Status(state=Status.STATE_ON_TRIAL), lambda: KEY).code == "outcome_unknown"

@@ -36,18 +36,20 @@ class Updater:
         names.BODY_UPDATE_STATUS.subscribe(node, self._answers.put)
 
     def send(self, upload: Upload, size_bytes: int) -> causes.Cause:
-        silent, heard_s, due_s, tenths = NO_BODY, time.monotonic(), 0.0, 0
+        silent, due_s, tenths = NO_BODY, 0.0, 0
+        heard_s = advanced_s = time.monotonic()
         while upload.ending is None:
-            if time.monotonic() - heard_s > (REJOIN_S if upload.all_sent else SILENCE_S):
-                return NOT_BACK if upload.all_sent else silent
+            if time.monotonic() - advanced_s > REJOIN_S:  # A body whose trial never ends goes on answering.
+                return NOT_BACK
+            if time.monotonic() - heard_s > SILENCE_S and not upload.all_sent:
+                return silent
             if time.monotonic() >= due_s:
                 self._publisher.publish(upload.next_message())
                 due_s = time.monotonic() + REPEAT_S
             with suppress(Empty):
                 if upload.hear(self._answers.get(timeout=max(0.0, due_s - time.monotonic()))):
-                    due_s = 0.0
-                if not upload.all_sent:  # After that, answers must not extend the wait for a trial that never ends.
-                    silent, heard_s = CUT_OFF, time.monotonic()
+                    due_s, advanced_s = 0.0, time.monotonic()
+                silent, heard_s = CUT_OFF, time.monotonic()
             if tenths < (tenths := 10 * upload.received_bytes // size_bytes):
                 then = " The body lies down, restarts, stands up and rejoins." if tenths == 10 else ""
                 print(f"Sent {10 * tenths}%.{then}", file=sys.stderr)
