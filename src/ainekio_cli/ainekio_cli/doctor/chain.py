@@ -102,8 +102,8 @@ def _nodes(seen: Seen) -> Verdict:
 
 def _knocks(relay: RelayStatus) -> str:
     refused = {
-        "with the wrong key. If it is yours, run `ainekio provision` on this machine": relay.wrong_key,
-        "in clear text, as firmware without the lock does. If it is yours, run `ainekio flash`": relay.clear_text,
+        "with the wrong key. If it is this one, run `ainekio provision` on this machine": relay.wrong_key,
+        "in clear text, as firmware without the lock does. If it is this one, run `ainekio flash`": relay.clear_text,
     }
     return " ".join(f"A robot at {address} is knocking {how}." for how, address in refused.items() if address)
 
