@@ -142,33 +142,33 @@ class SpeechNode(Shell):
 
     def _pass_on(self, waiting: _Waiting, line: Line, stop: Result | None) -> None:
         """`stop` is how this node's last stop ended."""
-        utterance, text = waiting.utterance, line.text
-        show = partial(self._show, utterance, text)
+        utterance, text, addressed = waiting.utterance, line.text, line.addressed
         if not line.is_stop and self._driver.state and self._driver.requests.present_permit() != waiting.permit:
-            return show(causes.STOPPED)
-        self._transcripts.publish(
-            Transcript(stamp=utterance.stamp, id=utterance.id, text=text, addressed=line.addressed)
-        )
-        if not line.addressed:
-            show(NOT_ADDRESSED)
-        elif self._brain.message:  # The brain takes the line, and shows its outcome.
-            if stop and line.is_stop:
-                self._tell_of_failure(stop)
-        elif stop and line.is_stop:
-            self._done(utterance, text, stop)
-        elif line.request:
-            done = self._driver.start(_phrase_of(line.request), 0, "")
-            done.add_done_callback(lambda _: self._done(utterance, text, done.result()))
-        else:
-            show(CALLED)
-            if (voice := self._voice.state) and voice.hearing:  # A question would talk over the rest of the line.
-                self._attention.await_request(time.monotonic())
-            else:
-                self._reply("Yes?")
+            self._show(utterance, text, causes.STOPPED)
+            return
+        self._transcripts.publish(Transcript(stamp=utterance.stamp, id=utterance.id, text=text, addressed=addressed))
+        if not addressed:
+            self._show(utterance, text, NOT_ADDRESSED)
+        elif line.is_stop and stop:
+            if not self._brain.message:  # A brain shows the outcome of each line that it takes.
+                self._show(utterance, text, causes.cause_of(stop, causes.NO_SAFETY))
+            self._tell_of_failure(stop)
+        elif not self._brain.message:
+            self._obey(utterance, line)
 
-    def _done(self, utterance: Utterance, text: str, result: Result) -> None:
-        self._show(utterance, text, Cause(result.code, result.outcome, result.message))
-        self._tell_of_failure(result)
+    def _obey(self, utterance: Utterance, line: Line) -> None:
+        def done(future: futures.Future[Result]) -> None:
+            self._show(utterance, line.text, causes.cause_of(future.result(), causes.NO_SAFETY))
+            self._tell_of_failure(future.result())
+
+        if line.request:
+            self._driver.start(_phrase_of(line.request), 0, "").add_done_callback(done)
+            return
+        self._show(utterance, line.text, CALLED)
+        if (voice := self._voice.state) and voice.hearing:  # A question would talk over the rest of the line.
+            self._attention.await_request(time.monotonic())
+        else:
+            self._reply("Yes?")
 
     def _tell_of_failure(self, result: Result) -> None:
         if result.code in NOT_UNDERSTOOD:
