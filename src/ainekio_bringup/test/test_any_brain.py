@@ -111,6 +111,7 @@ def test_a_spoken_line_reaches_the_model_and_its_reply_is_spoken(live, model, tm
     (tmp_path / "said.wav").write_bytes(sound.to_wav(said))
     assert live.cli("sim", "hear", str(tmp_path / "said.wav"))[0] == 0
     assert until(lambda: [report for report in speeches if report.outcome])[0].command == "say Yes."
+    until(lambda: live.lines[1:])
     assert [(line.kind, line.code) for line in live.lines] == [("heard", "ok"), ("reply", "ok")]
     assert "sit down" in model.requests[0]["messages"][-1]["content"]
     assert live.reports[-1].command == "nod"

@@ -240,6 +240,11 @@ def test_the_page_hides_what_the_body_lacks_and_shows_what_it_knows(alone, brows
     with opened(browser, alone.url) as page:
         for part in parts:
             expect(page.locator(part)).to_be_visible()
-        until(lambda: states.publish(state) or page.locator("#facts").inner_text() == "health: 80 of 100")
-        assert [part for part in (*parts, "#estop") if page.locator(part).is_visible()] == ["#estop"]
+
+        def shown():
+            states.publish(state)
+            visible = [part for part in (*parts, "#estop") if page.locator(part).is_visible()]
+            return page.locator("#facts").inner_text(), visible
+
+        until(lambda: shown() == ("health: 80 of 100", ["#estop"]))
     alone.node.destroy_publisher(states)

@@ -3,6 +3,7 @@
 import json
 import math
 import subprocess
+import threading
 
 import pytest
 from geometry_msgs.msg import Twist, Vector3
@@ -10,6 +11,7 @@ from rclpy.action import ActionClient
 
 from ainekio_client import Robot, Simulator, measure
 from ainekio_common import names
+from ainekio_common.requests.ordering import Requests
 from ainekio_msgs.action import Perform
 from live import AINEKIO, Live, distance_m
 from logged_in import SESSION, brain_with_login, start
@@ -95,8 +97,11 @@ def test_a_phrase_that_may_ask_to_stop_stops_and_is_not_completed(running, phras
 
 def test_a_stop_ends_the_whole_sequence_and_a_cancel_cannot_be_overtaken(running):
     running.reports.clear()
+    both_made = threading.Event()
+    Requests.of(running.node).mailbox.post(lambda: both_made.wait(PATIENCE_S))
     withdrawn = running.robot.start("bow, then bow", id="withdrawn")
     running.robot.cancel("withdrawn")
+    both_made.set()
     assert (withdrawn.result(PATIENCE_S).code, running.reports) == ("withdrawn", [])
     sequence = running.robot.start("walk 1 m, then bow")
     running.wait_until_walking()

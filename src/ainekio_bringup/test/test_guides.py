@@ -122,7 +122,7 @@ def test_go_to_the_ball(folder):
 def test_your_own_motion_and_scene(folder):
     with robot_for("own_motion_and_scene.sh", folder) as read_log:
         assert "nod: 2.26 s" in run("own_motion_and_scene.sh")
-        assert "nod (operator) completed" in read_log()
+        until(lambda: "nod (operator) completed" in read_log())
 
 
 def test_calibrate(folder):

@@ -40,8 +40,10 @@ rclpy.init()
 node = rclpy.create_node("tool", namespace=sys.argv[1])
 client = node.create_client(Capture, "capture")
 client.wait_for_service()
+while f"/{sys.argv[1]}/joint_states" not in dict(node.get_topic_names_and_types()):
+    rclpy.spin_once(node, timeout_sec=0.05)
 rclpy.spin_until_future_complete(node, answer := client.call_async(Capture.Request()))
-print(answer.result().code, f"/{sys.argv[1]}/joint_states" in dict(node.get_topic_names_and_types()))
+print(answer.result().code)
 """
 
 
@@ -50,7 +52,7 @@ def test_a_stock_tool_needs_no_profile_to_see_the_robot_and_get_its_picture(live
     plain = live.up().environment | {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
     plain.pop("FASTRTPS_DEFAULT_PROFILES_FILE", None)
     tool = [sys.executable, "-c", STOCK_TOOL, live.namespace]
-    assert subprocess.check_output(tool, env=plain, text=True, timeout=PATIENCE_S) == "ok True\n"
+    assert subprocess.check_output(tool, env=plain, text=True, timeout=PATIENCE_S) == "ok\n"
 
 
 @pytest.mark.parametrize("command", ["up", "status"])

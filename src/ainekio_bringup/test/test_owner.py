@@ -140,6 +140,7 @@ def test_a_claim_keeps_the_brain_out_until_its_block_ends_and_holds_an_objective
                 pytest.fail("the block was run")
             assert live.robot.do("stand").completed
             assert not claim.done()
+        claim.result(PATIENCE_S)
         assert brain.do("stand").completed
 
 
@@ -233,5 +234,6 @@ def test_on_the_host_a_stop_needs_nothing_of_ros(live, command):
     without_ros = "import sys; sys.modules['rclpy'] = None; from ainekio_bringup.main import main; main()"
     subprocess.run([sys.executable, "-c", without_ros, command, "--namespace", live.namespace], check=True, timeout=60)
     assert walking.result(PATIENCE_S).outcome == "cancelled"
+    until(lambda: live.statuses[-1].phase != BodyStatus.PHASE_MOVING)
     assert live.statuses[-1].estop == (command == "estop")
     assert live.robot.clear_estop().completed

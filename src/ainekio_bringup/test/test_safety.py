@@ -183,8 +183,9 @@ def test_a_reset_ends_the_walk_and_puts_the_robot_where_it_is_told_unless_a_wall
     walking = live.robot.start("walk 20")
     live.wait_until_walking()
     assert "wall_ahead" in simulator.reset(x=9).message
-    assert live.cli("sim", "reset", "--x", "-0.4", "--y", "0.3", "--yaw", "90")[0] == 0
+    assert simulator.reset(x=0.1).completed
     assert walking.result(PATIENCE_S).code == "outcome_unknown"
+    assert live.cli("sim", "reset", "--x", "-0.4", "--y", "0.3", "--yaw", "90")[0] == 0
     pose = live.pose()
     assert (pose.x, pose.y, pose.yaw) == pytest.approx((-0.4, 0.3, 1.57), abs=0.02)
     assert simulator.reset().completed

@@ -3,8 +3,8 @@
 import pytest
 
 import voices
-from ainekio_client import Chat, Voice
-from ainekio_common import names, sound
+from ainekio_client import Chat, Simulator, Voice
+from ainekio_common import names
 from ainekio_common.runtime.mailbox import Mailbox
 from ainekio_msgs.msg import BrainLink
 from live import Live
@@ -19,7 +19,7 @@ def live(ros_domain, tmp_path_factory):
         def attach():
             Chat(live.node, on_line=live.lines.append)
             names.SPEECH_REPORTS.subscribe(live.node, live.speeches.append)
-            live.voice = Voice(live.node)
+            live.simulator, live.voice = Simulator(live.node), Voice(live.node)
             live.voice.listen_for_lines(live.heard.append)
 
         Mailbox(live.node).post(attach)
@@ -28,37 +28,37 @@ def live(ros_domain, tmp_path_factory):
         yield live
 
 
-def speak_to(live, text, tmp_path):
+def speak_to(live, text):
     """In a voice that is the same each time, which Piper's is not."""
+    said = voices.as_samples(voices.speech(text, words_a_minute=150))
     until(lambda: not (live.voice.state.gated or live.voice.state.speech_id))
     live.lines.clear()
-    (tmp_path / "said.wav").write_bytes(sound.to_wav(voices.as_samples(voices.speech(text, words_a_minute=150))))
-    assert live.cli("sim", "hear", str(tmp_path / "said.wav"))[0] == 0
+    assert live.simulator.hear(said).completed
 
 
 def outcome(live):
     return until(lambda: [line for line in live.lines if line.kind == "heard"])[0].code
 
 
-def test_with_no_brain_it_does_what_it_is_asked_by_name_or_in_answer_and_nothing_else(live, tmp_path):
-    speak_to(live, "Please sit down.", tmp_path)
+def test_with_no_brain_it_does_what_it_is_asked_by_name_or_in_answer_and_nothing_else(live):
+    speak_to(live, "Please sit down.")
     assert (outcome(live), live.heard, live.reports) == ("not_addressed", [], [])
     until(lambda: "does not call the robot" in live.log)
     assert "sit down" not in live.log
 
-    speak_to(live, "Okay, robot.", tmp_path)
+    speak_to(live, "Okay, robot.")
     until(lambda: [report for report in live.speeches if report.outcome and report.command == "say Yes?"])
-    speak_to(live, "Please sit down.", tmp_path)
+    speak_to(live, "Please sit down.")
     assert (outcome(live), live.reports[-1].command, live.reports[-1].source) == ("ok", "sit", "brain")
     line = until(lambda: live.heard[1:])[0]
     assert ("sit down" in line.text, line.addressed, line.still.origin_id) == (True, True, line.id)
 
 
-def test_a_spoken_stop_needs_no_name_and_halts_an_operators_walk(live, tmp_path):
+def test_a_spoken_stop_needs_no_name_and_halts_an_operators_walk(live):
     walk = live.robot.start("left", 20)
     until(lambda: live.robot.state.moving)
     live.heard.clear()
-    speak_to(live, "Please stop.", tmp_path)
+    speak_to(live, "Please stop.")
     assert (walk.result(PATIENCE_S).code, outcome(live)) == ("stopped", "ok")
     assert until(lambda: live.heard)[-1].text == "Stop."
 

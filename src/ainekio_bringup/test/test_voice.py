@@ -166,15 +166,17 @@ def test_the_robot_never_walks_for_the_brain_while_it_speaks(live):
         progress = []
         speech = voice.start_say(LONG[:48000], on_progress=progress.append)
         until(lambda: progress and progress[-1].played_s)
+        until(lambda: voice.state.gated)
         walk = robot.start("walk", 20)
         until(lambda: not voice.state.gated)
         assert (walk.done(), speech.done()) == (False, False)
 
         own = live.voice.start_say(LONG)
         assert (walk.result(PATIENCE_S).code, robot.do("walk").code) == ("preempted", "busy")
+        permit = robot.state.permit
         live.robot.stop()
         assert (own.result(PATIENCE_S).code, speech.result(PATIENCE_S).code) == ("stopped", "preempted")
-        until(lambda: robot.state.permit == live.robot.state.permit)
+        until(lambda: permit != robot.state.permit == live.robot.state.permit)
         assert robot.do("stand").completed
 
 
