@@ -94,18 +94,22 @@ class Conversation:
         return said
 
     async def _run_calls(self, said: Round, line: Line) -> None:
-        faults = [self._fault(call, line) for call in said.calls]
-        if len(faults) > MAX_CALLS:
-            faults[0] = of_cause(causes.MALFORMED.about(why=f"a message has at most {MAX_CALLS} calls"))
+        faults = [self._fault(call, line, len(said.calls)) for call in said.calls]
         for call, fault in zip(said.calls, faults, strict=True):
             failed = any(faults) or not all(answer.succeeded for answer in said.answers)
-            answer = fault or (of_cause(SKIPPED) if failed and call.tool != "stop" else await self._toolbox.run(call))
+            skipped = failed and not Toolbox.is_stop(call)
+            answer = fault or (of_cause(SKIPPED) if skipped else await self._toolbox.run(call))
             said.answers.append(answer)
             self._toolbox.show(call, answer)
             if answer.cause.code in ENDS_TURN:
                 raise Refusal(answer.cause)
 
-    def _fault(self, call: Call, line: Line) -> Answer | None:
+    def _fault(self, call: Call, line: Line, count: int) -> Answer | None:
+        """`count` is the number of calls in its message."""
+        if Toolbox.is_stop(call):
+            return None
+        if count > MAX_CALLS:
+            return of_cause(causes.MALFORMED.about(why=f"a message has at most {MAX_CALLS} calls"))
         try:
             tool = tools.check(call, self._toolbox.tools)
         except Refusal as refusal:
@@ -118,7 +122,9 @@ class Conversation:
         text = turn.rounds[-1].text[: tools.MAX_SPEECH_CHARS]
         if not (text or turn.rounds[:-1]):
             raise Refusal(Cause("bad_answer", FAILED, "The model answered with nothing. Say it again."))
-        if text and not any(call.arguments == {"text": text} for said in turn.rounds for call in said.calls):
+        answered = (pair for said in turn.rounds for pair in zip(said.calls, said.answers, strict=False))
+        ran = [call.arguments for call, answer in answered if answer.succeeded or answer.result]
+        if text and {"text": text} not in ran:
             await self._toolbox.run(Call("say", {"text": text}))
 
 

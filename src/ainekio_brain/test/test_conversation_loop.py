@@ -130,6 +130,19 @@ def test_a_line_that_forbids_moves_nothing_whatever_the_model_answers(model):
     assert converse(model, "Don't walk.").ran == [("say", "Done.")]
 
 
+@pytest.mark.parametrize("others", [[], [("do", {"phrase": "walk"})], [("look", {})] * conversation.MAX_CALLS])
+@pytest.mark.parametrize(("stop", "ran"), [(("stop", {}), ("stop",)), (("do", {"phrase": "stop"}), ("do", "stop"))])
+def test_a_models_stop_runs_whatever_the_line_and_the_other_calls(model, others, stop, ran):
+    model.script(calls(*others, stop))
+    assert converse(model, "Don't walk!").ran == [ran, ("say", "Done.")]
+
+
+@pytest.mark.parametrize("line", ["Walk.", "Don't walk."])
+def test_a_reply_is_said_once_even_if_the_call_to_say_it_was_skipped(model, line):
+    model.script(calls(("do", {"phrase": "walk"}), ("say", {"text": "Okay."})), says("Okay."))
+    assert converse(model, line).ran.count(("say", "Okay.")) == 1
+
+
 def test_a_call_is_repeated_only_by_a_model_that_has_seen_its_picture(model):
     model.script(do("wave"), do("wave"), NO_VISION, do("wave"))
     assert converse(model, "Wave").ran == [("do", "wave"), ("do", "wave"), ("say", TAKEN.message)]
