@@ -16,6 +16,9 @@ _NEGATION = re.compile(
 _SENTENCE = re.compile(r"(?<=[.!?;])(?:\s+|$)|\b(?:but|instead)\b|,\s*(?:just|only)\b")
 # "Walk? Certainly not." and "Right, don't walk." ask for nothing. "Can you wave?" does.
 _NO_REQUEST = re.compile(r"(?!.*\byou\b).*\?\W*|\W*(all )?right\W*")
+_STEP = re.compile(r"[^\w .'-]|\.(?!\d)|\b(?:and|then)\b")
+_APOSTROPHE = re.compile("[\u2018\u2019\u02bc]")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _WORD = re.compile(r"[^\W\d_]+")
 _FILLER = re.compile(
     r"a|an|the|to|and|then|for|please|ok|okay|robot|forward|ahead|[cm]?m|s|degrees?|do|it|that|way|better"
@@ -25,12 +28,17 @@ _FILLER = re.compile(
 
 def permits(line: str, phrase: str) -> bool:
     """Whether a model may have the robot do this phrase in answer to that line."""
-    said = plain(line).casefold().replace("\u2019", "'")
+    said = _APOSTROPHE.sub("'", plain(line).casefold())
     if not _NEGATION.search(said):
         return True
-    wanted = _own_words(phrase.casefold())
-    clauses = [words for clause in _affirmed(said) if (words := _own_words(clause)) <= wanted]
-    return bool(wanted) and wanted == set().union(*clauses)
+    affirmed = _affirmed(said)
+    steps = [_own_words(step) for step in _STEP.split(phrase.casefold()) if step.strip()]
+    if not (steps and all(steps)):  # "Forward 3" has no word to compare, and is a walk.
+        return False
+    if _numbers(phrase) & (_numbers(said) - _numbers(" ".join(affirmed))):
+        return False
+    wanted = set[str]().union(*steps)
+    return wanted == set().union(*(words for clause in affirmed if (words := _own_words(clause)) <= wanted))
 
 
 def forbids(line: str) -> bool:
@@ -39,13 +47,17 @@ def forbids(line: str) -> bool:
 
 
 def _affirmed(said: str) -> list[str]:
-    """A negation reaches from the comma before it to the end of its sentence. A bare "no" takes back all before it."""
+    """A negation reaches from the comma before it to the end of its sentence.
+
+    It takes back each earlier clause that has its words, and a bare "no" takes back all of them.
+    """
     kept: list[str] = []
     for sentence in _SENTENCE.split(said):
         for clause in sentence.split(","):
             if not _NEGATION.search(clause):
                 kept.append(clause)
-            elif _own_words(_NEGATION.sub(" ", re.sub(r"\w+n't", " ", clause))):
+            elif barred := _own_words(_NEGATION.sub(" ", re.sub(r"\w+n't", " ", clause))):
+                kept = [earlier for earlier in kept if not barred <= _own_words(earlier)]
                 break
             else:
                 kept.clear()
@@ -57,3 +69,7 @@ def _affirmed(said: str) -> list[str]:
 
 def _own_words(text: str) -> set[str]:
     return {word for word in _WORD.findall(text) if not _FILLER.fullmatch(word)}
+
+
+def _numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(text))

@@ -66,7 +66,10 @@ def test_a_stop_is_taken_with_any_arguments_and_an_unknown_tool_is_named():
     [
         "Don't walk.",
         "Don\u2019t walk",
+        "Don\u2018t walk",
         "dont walk",
+        "Dance. Actually, don't dance.",
+        "Walk forward. I mean, don't walk.",
         "Please do not walk or wave.",
         "Never walk, wave or dance",
         "Do not, ever, walk",
@@ -110,6 +113,9 @@ def test_a_line_that_only_forbids_permits_nothing(line):
     ("line", "permitted", "barred"),
     [
         ("Don't walk, just wave.", "wave", "walk"),
+        ("Don't walk, just wave.", "Wave.", "wave, then forward 50 cm"),
+        ("Don't walk 2 m, just walk 20 cm", "walk 0.2 m", "walk 2 m"),
+        ("Turn right, don't turn left", "turn right", "turn left"),
         ("Walk 20 cm, but don't turn", "walk 20 cm", "walk 20 cm, then turn left"),
         ("Can you wave at me? Don't walk.", "wave", "walk"),
         ("Don't walk. Sit down, then wave.", "sit then wave", "sit then walk"),
