@@ -9,6 +9,8 @@ import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
 
 from rclpy.node import Node
 
@@ -26,7 +28,9 @@ from ainekio_common.stop_words import stops_now
 from ainekio_msgs.msg import Capabilities, SafetyState
 
 # A client that hangs with its pipe open gives no sign of it, so one call may not move the robot for longer.
-TOO_LONG = causes.Cause("out_of_time", causes.FAILED, "One call moves the robot for a minute at most. Ask for less.")
+TOO_LONG = causes.Cause(
+    "out_of_time", causes.FAILED, "The robot was stopped partway, since one call moves it for a minute at most."
+)
 NOBODY_SPOKE = causes.OK.about(what=f"Nobody spoke or typed in {tools.LISTEN_S:.0f} s.")
 
 
@@ -114,17 +118,20 @@ class Toolbox:
 
     async def _move(self, phrase: str) -> Answer:
         self.driver.permit = self.permit
+        id = uuid.uuid4().hex
+        limit = asyncio.get_running_loop().call_later(MAX_ANONYMOUS_S, self.driver.requests.cancel, id)
         try:
-            async with asyncio.timeout(MAX_ANONYMOUS_S):
-                result = await self._finish(lambda id: self.driver.start(phrase, 0, id))
-        except TimeoutError:
-            return of_cause(TOO_LONG)
+            result = await self._finish(partial(self.driver.start, phrase, 0), id)
+        finally:
+            limit.cancel()
+        if result.code == causes.WITHDRAWN.code:
+            result = replace(result, outcome=TOO_LONG.outcome, code=TOO_LONG.code, message=TOO_LONG.message)
         if isinstance(result, ObjectiveResult):
             return await asyncio.to_thread(answers.of_result, result)
         return answers.of_result(result)
 
-    async def _finish(self, start: Callable[[str], Future[Result]]) -> Result:
-        id = uuid.uuid4().hex
+    async def _finish(self, start: Callable[[str], Future[Result]], id: str = "") -> Result:
+        id = id or uuid.uuid4().hex
         try:
             return await asyncio.wrap_future(start(id))
         except asyncio.CancelledError:

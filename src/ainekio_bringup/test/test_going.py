@@ -1,5 +1,6 @@
 """Measured moves, sequences and approaches on one recorded stack, from each way in. The last test audits them all."""
 
+import asyncio
 import json
 import math
 import subprocess
@@ -9,9 +10,12 @@ import pytest
 from geometry_msgs.msg import Twist, Vector3
 from rclpy.action import ActionClient
 
+from ainekio_brain import toolbox
+from ainekio_brain.tools import Call
 from ainekio_client import Robot, Simulator, measure
 from ainekio_common import names
 from ainekio_common.requests.ordering import Requests
+from ainekio_common.runtime.connection import own_node, spinning
 from ainekio_msgs.action import Perform
 from live import AINEKIO, Live, distance_m
 from logged_in import SESSION, brain_with_login, start
@@ -137,6 +141,29 @@ def test_metahuman_is_told_that_a_met_is_completed_with_its_still(running, brain
     action_id = brain.send({"type": "robotCommand", "command": "find the red ball"}, SESSION)
     (result,) = brain.wait_for(lambda: brain.results(action_id), PATIENCE_S)
     assert (result["type"], result["data"]["stillId"] in result["message"]) == ("completed", True)
+
+
+def test_a_brains_call_that_outlasts_its_limit_is_told_how_far_the_robot_got(running, monkeypatch):
+    async def call(node):
+        loop = asyncio.get_running_loop()
+        call_later, box = loop.call_later, toolbox.Toolbox(node, None)
+        with spinning(node):
+            box.permit = until(box.driver.requests.present_permit)
+            until(lambda: box.driver.catalog.names)
+            limits = []
+            monkeypatch.setattr(loop, "call_later", lambda *timer: limits.append(timer) or call_later(*timer))
+            answer = asyncio.create_task(box.run(Call("do", {"phrase": "walk 20 cm, wait 30 seconds, then bow"})))
+            await asyncio.to_thread(until, lambda: any("wait" in each.step.command for each in objectives))
+            ((_, expire, id),) = limits
+            expire(id)
+            return (await answer).fields
+
+    put_down(running, 0, 0, 0)
+    objectives = []
+    names.OBJECTIVE_REPORTS.subscribe(running.node, objectives.append)
+    with own_node(running.namespace) as node:
+        told = asyncio.run(call(node))
+    assert (told["code"], told["moved_m"]) == ("out_of_time", pytest.approx(0.2, abs=0.03))
 
 
 def test_a_measured_stride_is_stored_and_forgotten(running):
