@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import aiohttp
@@ -52,6 +52,7 @@ class ModelServer:
         self._in_doubt.set()
         self.model = settings.model
         self.dialect = Dialect(settings.native_calls)
+        self._has_seen = False
         self._settings, self._http = settings, http
         self._url = settings.url.rstrip("/")
 
@@ -104,22 +105,29 @@ class ModelServer:
             raise Refusal(NO_SUCH_MODEL.about(name=quoted(self.model), models=label(", ".join(owners)) or "none"))
 
     async def _answer(self, turns: Sequence[Turn], tools: Mapping[str, Tool]) -> Round:
-        """A server that objects to pictures or to tools is asked again without them, and is never sent them again."""
+        """A server that objects to pictures or to tools is asked again without them, and is never sent them again.
+
+        The exception is one that has taken a picture before, or that may only object to several at once.
+        """
+        with_pictures = True
         while True:
-            request = {"model": self.model, **self.dialect.request(turns, tools)}
+            dialect = self.dialect if with_pictures else replace(self.dialect, sees=False)
+            request = {"model": self.model, **dialect.request(turns, tools)}
+            content = request["messages"][-1]["content"]
+            pictures = sum(part["type"] == "image_url" for part in content) if isinstance(content, list) else 0
             try:
                 answer = await self._request(f"{self._url}/chat/completions", self._settings.answer_timeout_s, request)
+                self._has_seen |= pictures > 0
                 return self.dialect.read(answer["choices"][0]["message"])
             except (ValueError, LookupError, TypeError, AttributeError):
                 raise Refusal(BROKEN.about(why="sent something other than a chat completion")) from None
             except _Rejected as rejected:
-                pictured = isinstance(request["messages"][-1]["content"], list)
-                if self.dialect.native_calls and re.search(
-                    r"support tool|tool.choice|jinja|tools? (use|param)", rejected.said
-                ):
+                # A model's name may hold "vision".
+                said = re.sub(rf"\b{re.escape(self.model.lower())}\b", "", rejected.said)
+                if self.dialect.native_calls and re.search(r"support tool|tool.choice|jinja|tools? (use|param)", said):
                     self.dialect.native_calls = False
-                elif pictured and re.search(r"image|vision|modal", rejected.said):
-                    self.dialect.sees = False
+                elif pictures and re.search(r"image|vision|modal", said):
+                    with_pictures, self.dialect.sees = False, self._has_seen or pictures > 1
                 else:
                     raise
 

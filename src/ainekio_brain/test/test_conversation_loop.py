@@ -102,6 +102,14 @@ def test_a_model_with_no_tool_calls_and_no_vision_still_works(model):
     assert roles(last) == "system" + " user assistant" * (len(last["messages"]) // 2 - 1) + " user"
 
 
+def test_one_error_does_not_blind_a_model_that_can_see(model):
+    model.script(do("wave"), calls(("look", {})), NO_VISION, do("wave"))
+    converse(model, "Wave")
+    assert list(map(captions, model.requests)) == [[], ["Still 1"], ["Still 2"], [], ["Still 3"]]
+    model.script(do("wave"), (429, {"error": {"message": "m-vision is busy"}}))
+    assert converse(model, "Wave", name="m-vision").server.dialect.sees
+
+
 def test_llama_cpp_is_asked_what_its_model_can_do_since_it_would_drop_the_tools_in_silence(model):
     model.pages["/v1/models"] = 200, {"data": [{"id": "small.gguf", "owned_by": "llamacpp"}]}
     model.pages["/props"] = 200, {"chat_template_caps": {"supports_tools": False}, "modalities": {"vision": False}}
