@@ -36,6 +36,8 @@ class Mover:
     async def motion(self, clause: Clause) -> Result:
         self.check_fence(clause.travel.forward_m, known=clause.travel.kind != Travel.UNKNOWN)
         self._all_seen = False
+        if self.steps.report.travel_basis:
+            self._note_basis(seen=False)
         return await self.steps.play(Perform.Goal(command=clause.text))
 
     async def timed(self, clause: Clause) -> None:

@@ -172,7 +172,7 @@ class Objective:
         turned += "s" * (abs(turned_deg) != 1)
         did = [moved] * (abs(report.moved_m) >= 0.005) + [turned] * bool(turned_deg)
         basis = "as its stills show" if report.travel_basis == ObjectiveReport.SEEN else "by its own count"
-        return f" It {' and '.join(did) or 'did not move'}, {basis}."
+        return f" It {' and '.join(did) or 'ended where it began'}, {basis}."
 
 
 def _count(steps: int) -> str:
