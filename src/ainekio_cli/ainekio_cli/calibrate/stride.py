@@ -29,24 +29,30 @@ def calibrate_stride(robot: Robot, options: Namespace) -> int:
     """Raises SetupError or Refusal. Nothing is stored unless all of it has worked."""
     if options.reset:
         return show(robot.calibrate_stride(None), options)
-    if options.marker_mm is not None and not SIZE_MM[0] <= options.marker_mm <= SIZE_MM[1]:
-        raise SetupError(f"--marker-mm is the side of the marker's black square, from {SIZE_MM[0]} to {SIZE_MM[1]}.")
-    with robot.claim():  # No brain may move the robot between its walk and the measurement.
-        if options.marker_mm is None:
-            ratios = _by_tape(robot, typed_lines())
-        else:
+    if options.marker_mm is None:
+        ratios = _by_tape(robot, typed_lines())
+    elif SIZE_MM[0] <= options.marker_mm <= SIZE_MM[1]:
+        with robot.claim():
             ratios = _by_marker(robot, options.marker_mm / 1000, _lens(options.namespace))
+    else:
+        raise SetupError(f"--marker-mm is the side of the marker's black square, from {SIZE_MM[0]} to {SIZE_MM[1]}.")
     return show(robot.calibrate_stride(ratios), options)
 
 
 def _by_tape(robot: Robot, answers: Iterator[str]) -> tuple[float, float]:
+    """The owner may drive the robot into place. No brain may move it between a move and its measurement."""
+    with robot.claim():
+        pass  # A robot that cannot walk says so before anyone marks the floor.
     _ask(answers, "Stand the robot with 2 m of clear floor ahead, and mark where its front is. Enter walks it: ")
-    counted_cm = 100 * (_do(robot, "walk 1 m").moved_m or 0)
-    walked_cm = _number(answers, f"It counted {counted_cm:.0f} cm. How many centimetres did it really walk? ", "cm")
+    with robot.claim():
+        counted_cm = 100 * (_do(robot, "walk 1 m").moved_m or 0)
+        asked = f"It counted {counted_cm:.0f} cm. How many centimetres did it really walk? "
+        walked_cm = _number(answers, asked, "cm")
     _ask(answers, "Mark which way it faces. Enter turns it left, by about a circle: ")
-    counted_deg = _do(robot, "turn left for 7.5 seconds").turned_deg or 0
-    asked = f"It counted {counted_deg:.0f} degrees. How many did it really turn? A whole circle is 360: "
-    return walked_cm / counted_cm, _number(answers, asked, "\N{DEGREE SIGN}") / counted_deg
+    with robot.claim():
+        counted_deg = _do(robot, "turn left for 7.5 seconds").turned_deg or 0
+        asked = f"It counted {counted_deg:.0f} degrees. How many did it really turn? A whole circle is 360: "
+        return walked_cm / counted_cm, _number(answers, asked, "\N{DEGREE SIGN}") / counted_deg
 
 
 def _by_marker(robot: Robot, size_m: float, lens: Lens) -> tuple[float, float]:
