@@ -16,6 +16,7 @@ import numpy as np
 from ainekio_bridge import faults, payloads
 from ainekio_bridge.actions import Kind, Order
 from ainekio_bridge.link import Link
+from ainekio_bridge.others_stops import OthersStops
 from ainekio_bridge.ports import Body, Engines, Fate, Fault, People, Reply, View
 from ainekio_bridge.reporter import Reporter
 from ainekio_bridge.retry import Retry
@@ -26,7 +27,7 @@ from ainekio_common.causes import Cause, Refusal
 from ainekio_common.chat_lines import check_line
 from ainekio_common.clocks import stamp_s
 from ainekio_common.ids import RecentIds, check_id
-from ainekio_common.sound import RATE_HZ
+from ainekio_common.sound import CLOSING_QUIET_S, RATE_HZ
 from ainekio_common.stop_words import asks_to_stop
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine, Utterance
@@ -46,6 +47,7 @@ NOT_OWNER = faults.NO_USER.about(advice="Give its owner's name as metahuman_user
 class _Waiting:
     line: ChatLine  # With no text while it is being transcribed.
     ended_s: float
+    said_s: float  # Anyone else's stop after this cancels it.
     frame: payloads.Frame | None = None
     still_due_s: float = 0.0  # Until when it waits for its still.
     why_late: str = "Say it again."
@@ -70,6 +72,7 @@ class Conversation:
         self._waiting: deque[_Waiting] = deque()
         self._transcriber = Transcriber(link, engines, lambda: is_moving() or not body.view().state, self._halt)
         self._stop_s = -math.inf  # When a person last said to stop.
+        self._others_stops = OthersStops(link)
         self._retry = Retry()
         self._ids = RecentIds()
 
@@ -88,7 +91,7 @@ class Conversation:
                 self._obey_stop(line.text, now_s)  # Even in a line that is then refused.
             check_id(line.id)
             check_line(given.text)
-            self._try_to_queue(_Waiting(line, now_s))
+            self._try_to_queue(_Waiting(line, now_s, now_s))
         except Refusal as refusal:
             self._show(line, refusal.cause)
 
@@ -110,7 +113,7 @@ class Conversation:
             spoken.line.text = heard.text
             self._try_to_queue(spoken)
             if asks_to_stop(heard.text):  # Node `speech` has stopped any motion already.
-                self._stop_s = max(self._stop_s, spoken.ended_s)
+                self._stop_s, spoken.said_s = max(self._stop_s, spoken.ended_s), self._link.now_s
                 self._on_stop()
         for waiting in self._waiting:
             if waiting.line.id == heard.id:
@@ -119,8 +122,9 @@ class Conversation:
     def step(self) -> None:
         link = self._link
         self._transcriber.step()
+        self._others_stops.step(self._body.view())
         held_back = link.counts_observations and link.budget.left(link.now_s) <= 0
-        for waiting in [waiting for waiting in self._waiting if waiting.ended_s < self._stop_s]:
+        for waiting in [waiting for waiting in self._waiting if self._is_overtaken(waiting)]:
             self._end(waiting, faults.OVERTAKEN)  # It could set the robot going again, or spend the budget.
         for waiting in [waiting for waiting in self._waiting if link.now_s - waiting.ended_s > LIFE_S]:
             late = faults.TOO_LATE.about(life_s=LIFE_S, why=waiting.why_late)
@@ -129,11 +133,14 @@ class Conversation:
         if ready and self._retry.due(link.now_s) and not held_back and link.stream_fault is not faults.STARTING:
             self._post(self._waiting.popleft())
 
+    def _is_overtaken(self, waiting: _Waiting) -> bool:
+        return waiting.ended_s < self._stop_s or waiting.said_s < self._others_stops.stopped_s
+
     def _begin_spoken(self, utterance: Utterance) -> _Waiting | None:
         if (age_s := heard_age_s(utterance, self._link, self._body.view())) is None or not self._ids.add(utterance.id):
             return None
         line, now_s = ChatLine(stamp=utterance.stamp, id=utterance.id, kind=ChatLine.KIND_HEARD), self._link.now_s
-        return _Waiting(line, now_s - age_s, still_due_s=now_s + STILL_S)
+        return _Waiting(line, now_s - age_s, now_s - age_s - CLOSING_QUIET_S, still_due_s=now_s + STILL_S)
 
     def _try_to_queue(self, waiting: _Waiting) -> None:
         if (fault := self._link.stream_fault) and fault is not faults.STARTING:
@@ -153,7 +160,9 @@ class Conversation:
 
     def _halt(self) -> None:
         """Stop the robot, whoever is moving it."""
-        self._body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda _: None)
+        stops = self._others_stops
+        stops.own_stop_began()
+        self._body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda result: stops.own_stop_ended(result.completed))
         self._on_stop()
 
     def _transcribed(self, waiting: _Waiting, said: str | Cause) -> None:

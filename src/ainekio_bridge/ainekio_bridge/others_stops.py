@@ -1,7 +1,8 @@
-"""Knows when someone other than the brain last stopped the robot. No I/O; it is handed the time.
+"""Knows when someone else last stopped the robot. No I/O; it is handed the time.
 
 A permit voids a goal that a stop overtook inside this machine. This does the same for an action that was still on its
-way from MetaHuman. The brain's own stops do not count: it sends them in order, and may mean a motion to follow one.
+way from MetaHuman, and for a line that was still on its way there. A sender's own stops do not count: it sends them in
+order, and may mean a motion to follow one.
 """
 
 import math
@@ -18,7 +19,7 @@ class OthersStops:
         self.stopped_s = -math.inf  # On the steady clock.
         self._link = link
         self._permit = 0
-        self._own = 0  # Of the brain's stops, those that have yet to change the permit.
+        self._own = 0  # Of its own stops, those that have yet to change the permit.
         self._own_until_s = -math.inf
 
     def own_stop_began(self) -> None:

@@ -99,6 +99,16 @@ def test_a_line_is_retried_only_while_it_cannot_have_arrived(bridge):
     assert shown(bridge) == [("typed", "walk", "unconfirmed"), ("typed", "wave", "ok")]
 
 
+@pytest.mark.parametrize("say", [SteppedBridge.type, SteppedBridge.utter])
+def test_an_operators_stop_drops_the_line_that_waits_and_not_the_next(bridge, say):
+    bridge.trouble[Route.OBSERVATION].append(DOWN)
+    say(bridge, "walk", id="first")
+    bridge.stop()
+    bridge.run(10)
+    say(bridge, "wave", id="second")
+    assert ([text for text, _ in bridge.texts()], [line.code for line in bridge.lines]) == (["wave"], ["stopped", "ok"])
+
+
 def test_a_line_is_never_delivered_late(bridge):
     bridge.trouble[Route.OBSERVATION].extend([DOWN] * 9)
     bridge.type("walk")

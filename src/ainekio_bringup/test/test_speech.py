@@ -63,6 +63,11 @@ def test_a_spoken_stop_needs_no_name_and_halts_an_operators_walk(live):
     assert until(lambda: live.heard)[-1].text == "Stop."
 
 
+def test_a_stop_that_is_pressed_just_after_a_request_cancels_it(live):
+    speak_to(live, "Okay, robot. Please sit down.")
+    assert (live.robot.stop().completed, outcome(live)) == (True, "stopped")
+
+
 def test_words_are_spoken_and_a_mistyped_file_is_not(live):
     code, result = live.cli("say", "Hello", "there")
     assert (code, result["command"], result["played_s"] > 0.4) == (0, "say Hello there", True)

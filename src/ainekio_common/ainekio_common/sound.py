@@ -14,6 +14,7 @@ from ainekio_msgs.msg import AudioChunk, SpeechChunk
 
 RATE_HZ: int = AudioChunk.SAMPLE_RATE_HZ
 MAX_S: int = SpeechChunk.MAX_SAMPLES // RATE_HZ
+CLOSING_QUIET_S = 0.8  # An utterance ends this long after its last word.
 MAX_RATE_HZ = 192_000
 MAX_CHANNELS = 8
 MAX_FILE_MIB = 200

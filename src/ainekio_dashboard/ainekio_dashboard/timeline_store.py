@@ -110,7 +110,7 @@ class TimelineStore:
 
 
 def _as_stored(entry: dict[str, Any]) -> dict[str, Any]:
-    """Speech that was not acted on may be people's talk among themselves, so its words and still stay off the disk."""
+    """Speech that the robot ignored may be people's talk among themselves, so its words and still stay off the disk."""
     spoken = entry["kind"] == UTTERANCE or (entry["kind"], entry["source"]) == (CHAT, ChatLine.KIND_HEARD)
     if not spoken or entry["outcome"] == causes.COMPLETED:
         return entry

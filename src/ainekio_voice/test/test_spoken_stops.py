@@ -77,4 +77,4 @@ def test_the_robot_counts_as_moving_between_two_steps_but_not_after_a_stop():
         watch.hear(SafetyState(permit=1, command_id=command_id), now_s)
     assert (watch.moving(1.5), watch.moving(1 + BETWEEN_STEPS_S)) == (True, False)
     watch.hear(SafetyState(permit=2), 1.6)
-    assert not watch.moving(1.6)
+    assert (watch.moving(1.6), watch.stopped_s) == (False, 1.6)

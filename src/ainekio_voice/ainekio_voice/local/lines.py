@@ -23,5 +23,7 @@ def line_of(text: str, request: str | None, moving: bool, halted: bool) -> Line:
     """`halted` says that an excerpt of the same sound was read as a stop, whatever Whisper makes of the whole."""
     if not (halted or (halts_motion(text) if moving else stops_now(text))):  # At rest, "sit and stay" is a request.
         return Line(text, request)
+    if request is not None and asks_to_stop(text):
+        return Line(text, request, is_stop=True)
     # A brain would walk at "Step.", or at a television's "Wait, walk over here".
-    return Line(text if request is not None and asks_to_stop(text) else STOP_WORD, request, is_stop=True)
+    return Line(STOP_WORD, None, is_stop=True)

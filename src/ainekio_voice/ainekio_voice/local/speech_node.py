@@ -18,7 +18,7 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
 
 from ainekio_client import Result, Voice
-from ainekio_common import causes, names, parameters
+from ainekio_common import causes, names, parameters, phrasing
 from ainekio_common.causes import Cause
 from ainekio_common.claims import BRAIN
 from ainekio_common.clocks import stamp_s
@@ -28,7 +28,7 @@ from ainekio_common.requests.driver import Driver
 from ainekio_common.requests.synthesis import check_text
 from ainekio_common.runtime.process import Part, run
 from ainekio_common.runtime.shell import Shell
-from ainekio_common.sound import RATE_HZ, Samples, check_length
+from ainekio_common.sound import CLOSING_QUIET_S, RATE_HZ, Samples, check_length
 from ainekio_common.text import quoted
 from ainekio_msgs.msg import AudioChunk, BrainLink, ChatLine, CommandReport, Transcript, Utterance
 from ainekio_msgs.srv import Synthesize
@@ -143,7 +143,7 @@ class SpeechNode(Shell):
     def _pass_on(self, waiting: _Waiting, line: Line, stop: Result | None) -> None:
         """`stop` is how this node's last stop ended."""
         utterance, text, addressed = waiting.utterance, line.text, line.addressed
-        if not line.is_stop and self._driver.state and self._driver.requests.present_permit() != waiting.permit:
+        if not line.is_stop and self._is_overtaken(waiting):
             self._show(utterance, text, causes.STOPPED)
             return
         self._transcripts.publish(Transcript(stamp=utterance.stamp, id=utterance.id, text=text, addressed=addressed))
@@ -151,10 +151,16 @@ class SpeechNode(Shell):
             self._show(utterance, text, NOT_ADDRESSED)
         elif line.is_stop and stop:
             if not self._brain.message:  # A brain shows the outcome of each line that it takes.
-                self._show(utterance, text, causes.cause_of(stop, causes.NO_SAFETY))
+                stopped = causes.cause_of(stop, causes.NO_SAFETY)
+                self._show(utterance, text, phrasing.as_stop(stopped, line.request or ""))
             self._tell_of_failure(stop)
         elif not self._brain.message:
             self._obey(utterance, line)
+
+    def _is_overtaken(self, waiting: _Waiting) -> bool:
+        """Whether a stop came after its last word. The state may not show this node's own stop yet."""
+        own = self._driver.state is not None and self._driver.requests.present_permit() != waiting.permit
+        return own or self._motion.stopped_s > waiting.ended_s - CLOSING_QUIET_S
 
     def _obey(self, utterance: Utterance, line: Line) -> None:
         def done(future: futures.Future[Result]) -> None:
@@ -186,7 +192,7 @@ class SpeechNode(Shell):
         line = ChatLine(stamp=utterance.stamp, id=utterance.id, kind=ChatLine.KIND_HEARD, text=text)
         line.outcome, line.code, line.message = cause.outcome, cause.code, cause.message
         self._lines.publish(line)
-        if text:  # A log is kept, and a line that was not acted on may be people's talk among themselves.
+        if text:  # A log is kept, and a line that the robot ignores may be people's talk among themselves.
             self.log.info(f"Heard {quoted(text) if cause.outcome == causes.COMPLETED else 'a line'}. {cause.message}")
 
     def _on_speech(self, report: CommandReport) -> None:

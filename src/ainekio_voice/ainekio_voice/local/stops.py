@@ -33,12 +33,13 @@ class MotionWatch:
     """Tells whether a stop would have anything to halt. The robot may only be between two steps."""
 
     def __init__(self) -> None:
+        self.stopped_s = -math.inf  # When anyone last stopped it.
         self._permit = 0
         self._until_s = -math.inf
 
     def hear(self, state: SafetyState, now_s: float) -> None:
         if state.permit != self._permit:  # No step follows a stop.
-            self._permit, self._until_s = state.permit, -math.inf
+            self._permit, self._until_s, self.stopped_s = state.permit, -math.inf, now_s
         self._until_s = math.inf if state.command_id else min(self._until_s, now_s + BETWEEN_STEPS_S)
 
     def moving(self, now_s: float) -> bool:
