@@ -160,7 +160,7 @@ def test_a_brains_call_that_outlasts_its_limit_is_told_how_far_the_robot_got(run
 
     put_down(running, 0, 0, 0)
     objectives = []
-    names.OBJECTIVE_REPORTS.subscribe(running.node, objectives.append)
+    names.OBJECTIVES.subscribe(running.node, objectives.append)
     with own_node(running.namespace) as node:
         told = asyncio.run(call(node))
     assert (told["code"], told["moved_m"]) == ("out_of_time", pytest.approx(0.2, abs=0.03))

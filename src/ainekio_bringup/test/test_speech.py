@@ -1,5 +1,6 @@
 """speech:=local with the real Whisper and Piper: a robot that obeys speech, and ears and a voice for any client."""
 
+import numpy as np
 import pytest
 
 import voices
@@ -28,9 +29,9 @@ def live(ros_domain, tmp_path_factory):
         yield live
 
 
-def speak_to(live, text):
+def speak_to(live, text, then_quiet_s=0.0):
     """In a voice that is the same each time, which Piper's is not."""
-    said = voices.as_samples(voices.speech(text, words_a_minute=150))
+    said = voices.as_samples(np.append(voices.speech(text, words_a_minute=150), voices.silence(then_quiet_s)))
     until(lambda: not (live.voice.state.gated or live.voice.state.speech_id))
     live.lines.clear()
     assert live.simulator.hear(said).completed
@@ -64,7 +65,7 @@ def test_a_spoken_stop_needs_no_name_and_halts_an_operators_walk(live):
 
 
 def test_a_stop_that_is_pressed_just_after_a_request_cancels_it(live):
-    speak_to(live, "Okay, robot. Please sit down.")
+    speak_to(live, "Okay, robot. Please sit down.", then_quiet_s=0.3)
     assert (live.robot.stop().completed, outcome(live)) == (True, "stopped")
 
 

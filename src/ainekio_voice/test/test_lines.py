@@ -2,8 +2,9 @@
 
 import pytest
 
+from ainekio_client import Result
 from ainekio_voice.local.attention import Attention
-from ainekio_voice.local.lines import line_of
+from ainekio_voice.local.lines import ending_of, line_of
 
 
 def heard(text, moving=False, halted=False):
@@ -31,3 +32,8 @@ def test_a_stop_that_calls_the_robot_keeps_its_words():
 def test_at_rest_a_sequence_that_ends_in_a_stop_word_needs_the_name():
     assert heard("Robot, sit and stay.") == ("Robot, sit and stay.", False, True)
     assert heard("Sit and stay.") == ("Sit and stay.", False, False)
+
+
+def test_a_spoken_search_ends_as_a_line_can():
+    endings = [ending_of(Result("", outcome, "code", "Why.")) for outcome in ("met", "not_met", "cancelled")]
+    assert [ending.outcome for ending in endings] == ["completed", "failed", "cancelled"]

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from ainekio_client import Result
+from ainekio_common import causes
 from ainekio_common.stop_words import asks_to_stop, stops_now
+from ainekio_msgs.msg import ObjectiveReport
 from ainekio_voice.local.stops import halts_motion
 
 STOP_WORD = "Stop."
@@ -27,3 +30,9 @@ def line_of(text: str, request: str | None, moving: bool, halted: bool) -> Line:
         return Line(text, request, is_stop=True)
     # A brain would walk at "Step.", or at a television's "Wait, walk over here".
     return Line(STOP_WORD, None, is_stop=True)
+
+
+def ending_of(result: Result) -> causes.Cause:
+    """How a line ends that was carried out. A line has no outcomes for an objective's verdict."""
+    verdicts = {ObjectiveReport.MET: causes.COMPLETED, ObjectiveReport.NOT_MET: causes.FAILED}
+    return causes.Cause(result.code, verdicts.get(result.outcome, result.outcome), result.message)

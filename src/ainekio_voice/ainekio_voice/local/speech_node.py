@@ -36,7 +36,7 @@ from ainekio_voice.listener import is_fresh
 from ainekio_voice.local import models
 from ainekio_voice.local.attention import Attention
 from ainekio_voice.local.excerpts import Excerpt, Excerpts
-from ainekio_voice.local.lines import Line, line_of
+from ainekio_voice.local.lines import Line, ending_of, line_of
 from ainekio_voice.local.piper import Piper
 from ainekio_voice.local.stops import MotionWatch, SpokenStops
 from ainekio_voice.local.whisper import Whisper, hint_of
@@ -164,7 +164,7 @@ class SpeechNode(Shell):
 
     def _obey(self, utterance: Utterance, line: Line) -> None:
         def done(future: futures.Future[Result]) -> None:
-            self._show(utterance, line.text, causes.cause_of(future.result(), causes.NO_SAFETY))
+            self._show(utterance, line.text, ending_of(future.result()))
             self._tell_of_failure(future.result())
 
         if line.request:
