@@ -111,6 +111,15 @@ def test_a_request_with_no_result_is_trouble_unless_the_recording_ended_first(ru
     assert [trouble.id for trouble in done.troubles] == ["early", "orphan"]
 
 
+def test_an_objective_whose_node_died_in_mid_step_is_trouble_long_before_its_budget_ends(run):
+    step = msg.ObjectiveStep(number=1, action_id="step")
+    done = run(
+        (3, msg.ObjectiveReport(id="orphan", command="find it", sequence=1, max_seconds=300.0, step=step)),
+        (4, result(causes.OWNER_GONE, id="step")),
+    )
+    assert [(trouble.id, trouble.code) for trouble in done.troubles] == [("orphan", "owner_gone")]
+
+
 def test_each_way_of_getting_no_still_is_trouble(run):
     walked, blind = (result(causes.OK.about(what="Finished."), id) for id in ("walked", "blind"))
     causes.note_missing_still(walked, causes.STILL_DAMAGED)

@@ -108,8 +108,11 @@ class Requests:
         until = last.condition and f"until {last.condition}"
         title = " ".join(filter(None, (last.command, str(last.units or ""), until)))
         event = Event(time_ns, "objective", title, id, last.source)
+        of_step = Command.read(self._index, last.step.action_id).result if last.step.action_id else None
         if last.outcome or answers:
             _end(event, objective.reports[-1:] if last.outcome else [], answers)
+        elif of_step and troubles.of_request(of_step.message)[0]:  # Its node died, and `safety` ended its step.
+            _end(event, [of_step], [])
         else:
             self._note_no_result(event, time_ns + last.max_seconds * S + OVERDUE_NS)
         if last.condition and objective.reports[0].message.event == ObjectiveReport.EVENT_ADMITTED:
@@ -215,7 +218,8 @@ def _add_line(event: Event, line: ChatLine) -> Event:
     event.source = "brain" if line.kind == ChatLine.KIND_REPLY else line.stranger and f"player {line.stranger}"
     is_lost = troubles.is_lost(line, event.utterance)
     if line.outcome != causes.COMPLETED:
-        event.outcome = line.outcome if is_lost else "not passed on"
+        ordinary = troubles.WANTED[line.code] if troubles.was_wanted(line) else "not passed on"
+        event.outcome = line.outcome if is_lost else ordinary
         event.lines.append(line.message)
     if is_lost:
         what = "The brain did not finish its answer" if line.kind == ChatLine.KIND_REPLY else "A line got no answer"
