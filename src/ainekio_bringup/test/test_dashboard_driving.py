@@ -277,6 +277,33 @@ def test_a_stop_that_arrives_by_both_ways_is_one_stop_and_its_late_copy_ends_not
     expect(rows).to_have_text(["walk", "Stop"])
 
 
+def test_a_request_that_its_stop_has_overtaken_never_starts(running, page):
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send, held = [];
+        WebSocket.prototype.send = function (text) {
+            if (/"do"|"stop"/.test(text)) held.push(() => send.call(this, text));
+            else send.call(this, text);
+        };
+        window.deliver = () => held.forEach((deliver) => deliver());
+    }""")
+    permit = running.robot.state.permit
+    page.fill("#phrase", "walk 3")
+    page.evaluate("document.getElementById('command').requestSubmit(); document.getElementById('stop').click()")
+    until(lambda: running.robot.state.permit != permit)
+    expect(under_way := page.get_by_text("Under way: walk 3")).to_have_count(1)
+    page.evaluate("deliver()")
+    expect(under_way).to_have_count(0)
+    assert running.reports == []
+
+
+def test_a_stop_in_the_chat_needs_no_brain(running, page):
+    walk = running.robot.start("left 20")
+    until(lambda: running.robot.state.moving)
+    page.fill("#line", "stop")
+    page.press("#line", "Enter")
+    assert walk.result(PATIENCE_S).code == "stopped"
+
+
 def test_a_stop_gets_through_when_the_pages_link_carries_nothing(running, page):
     walk = running.robot.start("walk 20")
     running.wait_until_walking()

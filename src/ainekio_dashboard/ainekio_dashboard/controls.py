@@ -2,11 +2,13 @@
 
 A tab's message is a JSON object: `ask` names the request, `seen_ms` echoes the time, and `number` comes back with the
 answer. A stop is obeyed whatever else is wrong with its message, and however old it is. A page may send
-one stop by two ways, so it names the `press`, and the second copy only gets the answer to the first.
+one stop by two ways, so it names the `press`, and the second copy only gets the answer to the first. A stop that
+comes by the other way may overtake the tab's messages, so it voids those that were made before it.
 """
 
 import asyncio
 import json
+import math
 import time
 import uuid
 from collections.abc import Callable
@@ -40,11 +42,14 @@ class Controls:
         self._under_way = 0
         self._replay = replay  # If so, its nodes must hear the recording alone: a mute would change what they make.
         self._presses: dict[tuple[str, bool], Future[Result]] = {}  # By its name and whether it latches, oldest first.
+        self._overtaken_s = -math.inf
 
-    def stop(self, latch: bool, press: str) -> Future[Result]:
+    def stop(self, latch: bool, press: str, overtakes: bool = False) -> Future[Result]:
         first = self._presses.get((press, latch))
         if first and (not first.done() or first.result().completed):
             return first
+        if overtakes:
+            self._overtaken_s = time.monotonic()
         stopped = self._robot.start_estop() if latch else self._robot.start_stop()
         self.tabs.end_drive()
         if press:
@@ -82,17 +87,16 @@ class Controls:
             self.tabs.end_drive()
             return stopped
         seen_s = _field(message, "seen_ms", int, (0, 2**53)) / 1000
-        fresh = self.tabs.hear(tab, seen_s, now_s)
+        fresh, overtaken = self.tabs.hear(tab, seen_s, now_s), seen_s < self._overtaken_s
         if ask == "hold":
             forward, left = (_field(message, name, int, (-100, 100)) / 100 for name in ("forward", "left"))
-            self.tabs.hold(tab, (forward, left), fresh)
+            self.tabs.hold(tab, (forward, left), fresh and not overtaken)
             return None
-        if self._replay:
-            raise causes.Refusal(ONLY_A_REPLAY)
-        if not fresh:
-            raise causes.Refusal(causes.STALE.about(age_s=now_s - seen_s))
-        if self._under_way >= MAX_UNDER_WAY:
-            raise causes.Refusal(TOO_MANY)
+        refused = self._refusal(fresh, overtaken, now_s - seen_s)
+        if ask == "chat" and stops_now(_field(message, "text", str)) and (refused or not self._chat.reachable()):
+            return self.stop(latch=False, press="")  # No brain will get the line, and so none will stop for it.
+        if refused:
+            raise causes.Refusal(refused)
         match ask:
             case "do":
                 return self._do(tab, message["phrase"], message)
@@ -108,6 +112,15 @@ class Controls:
             case "chat":
                 return self._chat.start_send(_field(message, "text", str))
         raise causes.Refusal(causes.MALFORMED.about(why=f"there is no request {quoted(str(ask))}"))
+
+    def _refusal(self, fresh: bool, overtaken: bool, age_s: float) -> causes.Cause | None:
+        if self._replay:
+            return ONLY_A_REPLAY
+        if not fresh:
+            return causes.STALE.about(age_s=age_s)
+        if overtaken:
+            return causes.STOPPED
+        return TOO_MANY if self._under_way >= MAX_UNDER_WAY else None
 
     def _do(self, tab: Tab, phrase: str, options: dict[str, Any]) -> Future[Any]:
         id = uuid.uuid4().hex

@@ -122,7 +122,8 @@ class Server:
 
     async def _stop(self, request: web.Request) -> web.StreamResponse:
         """For a page whose link is down or slow."""
-        stopped = self._controls.stop(latch=request.match_info["stop"] == "estop", press=request.query.get("press", ""))
+        latch, press = request.match_info["stop"] == "estop", request.query.get("press", "")
+        stopped = self._controls.stop(latch, press, overtakes=True)
         return web.json_response(answer_of(await asyncio.wrap_future(stopped)))
 
     async def _link(self, request: web.Request) -> web.StreamResponse:
