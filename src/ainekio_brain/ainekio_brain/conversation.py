@@ -86,7 +86,7 @@ class Conversation:
         same = [(call.tool, call.arguments) for call in before.calls] == [
             (call.tool, call.arguments) for call in said.calls
         ]
-        return same and not (self._server.dialect.sees and before.answers[-1].pictures)
+        return same and not (self._server.saw_pictures and before.answers[-1].pictures)
 
     async def _ask(self) -> Round:
         said = await self._server.answer(self._turns, self._toolbox.tools)

@@ -52,6 +52,7 @@ class ModelServer:
         self._in_doubt.set()
         self.model = settings.model
         self.dialect = Dialect(settings.native_calls)
+        self.saw_pictures = False  # For its last answer.
         self._has_seen = False
         self._settings, self._http = settings, http
         self._url = settings.url.rstrip("/")
@@ -117,7 +118,8 @@ class ModelServer:
             pictures = sum(part["type"] == "image_url" for part in content) if isinstance(content, list) else 0
             try:
                 answer = await self._request(f"{self._url}/chat/completions", self._settings.answer_timeout_s, request)
-                self._has_seen |= pictures > 0
+                self.saw_pictures = pictures > 0
+                self._has_seen |= self.saw_pictures
                 return self.dialect.read(answer["choices"][0]["message"])
             except (ValueError, LookupError, TypeError, AttributeError):
                 raise Refusal(BROKEN.about(why="sent something other than a chat completion")) from None

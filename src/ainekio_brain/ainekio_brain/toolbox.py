@@ -69,9 +69,9 @@ class Toolbox:
     async def run(self, call: Call) -> Answer:
         """A refusal is an answer."""
         try:
+            if self.is_stop(call):  # Whatever else is wrong with the call.
+                return await self._stop(phrase_of(call) if call.tool == "do" else "stop")
             tool = tools.check(call, self.tools)
-            if self.is_stop(call):
-                return await self._stop(phrase_of(call) if tool.moves else "stop")
             if tool.moves:
                 return await self._move(phrase_of(call))
             answer: Answer = await getattr(self, tool.name)(**call.arguments)

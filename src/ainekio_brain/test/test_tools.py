@@ -70,6 +70,8 @@ def test_a_stop_is_taken_with_any_arguments_and_an_unknown_tool_is_named():
         "dont walk",
         "Dance. Actually, don't dance.",
         "Walk forward. I mean, don't walk.",
+        "Walk 3 steps. Sorry, don't walk yet.",
+        "Dance. Don't dance on the table.",
         "Please do not walk or wave.",
         "Never walk, wave or dance",
         "Do not, ever, walk",

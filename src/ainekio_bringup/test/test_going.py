@@ -5,12 +5,14 @@ import json
 import math
 import subprocess
 import threading
+from contextlib import contextmanager
+from unittest.mock import Mock
 
 import pytest
 from geometry_msgs.msg import Twist, Vector3
 from rclpy.action import ActionClient
 
-from ainekio_brain import toolbox
+from ainekio_brain.toolbox import Toolbox
 from ainekio_brain.tools import Call
 from ainekio_client import Robot, Simulator, measure
 from ainekio_common import names
@@ -143,27 +145,40 @@ def test_metahuman_is_told_that_a_met_is_completed_with_its_still(running, brain
     assert (result["type"], result["data"]["stillId"] in result["message"]) == ("completed", True)
 
 
-def test_a_brains_call_that_outlasts_its_limit_is_told_how_far_the_robot_got(running, monkeypatch):
-    async def call(node):
-        loop = asyncio.get_running_loop()
-        call_later, box = loop.call_later, toolbox.Toolbox(node, None)
+@contextmanager
+def brains_toolbox(running):
+    with own_node(running.namespace) as node:
+        box = Toolbox(node, None)
         with spinning(node):
-            box.permit = until(box.driver.requests.present_permit)
-            until(lambda: box.driver.catalog.names)
-            limits = []
-            monkeypatch.setattr(loop, "call_later", lambda *timer: limits.append(timer) or call_later(*timer))
-            answer = asyncio.create_task(box.run(Call("do", {"phrase": "walk 20 cm, wait 30 seconds, then bow"})))
-            await asyncio.to_thread(until, lambda: any("wait" in each.step.command for each in objectives))
-            ((_, expire, id),) = limits
-            expire(id)
-            return (await answer).fields
+            until(lambda: box.driver.state and box.driver.catalog.names)
+            box.permit = box.driver.requests.present_permit()
+            yield box
+
+
+def test_a_brains_call_that_outlasts_its_limit_is_told_how_far_the_robot_got(running, monkeypatch):
+    async def call(box):
+        limits = []
+        monkeypatch.setattr(asyncio.get_running_loop(), "call_later", lambda *timer: limits.append(timer) or Mock())
+        answer = asyncio.create_task(box.run(Call("do", {"phrase": "walk 20 cm, wait 30 seconds, then bow"})))
+        await asyncio.to_thread(until, lambda: answer.done() or any(each.moved_m > 0.17 for each in objectives))
+        ((_, expire, id),) = limits
+        expire(id)
+        return (await answer).fields
 
     put_down(running, 0, 0, 0)
     objectives = []
     names.OBJECTIVES.subscribe(running.node, objectives.append)
-    with own_node(running.namespace) as node:
-        told = asyncio.run(call(node))
+    with brains_toolbox(running) as box:
+        told = asyncio.run(call(box))
     assert (told["code"], told["moved_m"]) == ("out_of_time", pytest.approx(0.2, abs=0.03))
+
+
+def test_a_brains_stop_counts_even_in_a_malformed_call(running):
+    with brains_toolbox(running) as box:
+        walk = running.robot.start("left 20")
+        until(lambda: box.driver.state.moving)
+        assert asyncio.run(box.run(Call("do", {"phrase": "stop", "units": 1}))).succeeded
+    assert walk.result(PATIENCE_S).code == "stopped"
 
 
 def test_a_measured_stride_is_stored_and_forgotten(running):

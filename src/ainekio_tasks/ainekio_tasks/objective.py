@@ -172,7 +172,7 @@ class Objective:
         turned += "s" * (abs(turned_deg) != 1)
         did = [moved] * (abs(report.moved_m) >= 0.005) + [turned] * bool(turned_deg)
         basis = "as its stills show" if report.travel_basis == ObjectiveReport.SEEN else "by its own count"
-        return f" It {' and '.join(did) or 'ended where it began'}, {basis}."
+        return f" It {' and '.join(did)}, {basis}." if did else ""  # Totals of none do not mean that it stood still.
 
 
 def _count(steps: int) -> str:
