@@ -56,9 +56,12 @@ _NOTHING_MORE = (
 )
 _MORE_THAN_A_STOP = "(shut|power) ?(down|off)|(sit|lie) ([a-z]+ )?still|and right"
 # A stop that is a step of a sequence: a pause between two others, or the end of a motion that is named first.
-_A_PAUSE = r"(?<=\w)(,|,? (and|then|and then)) (pause|wait(?= (for )?\S+ s))[\w .]{0,30}?(?=(,| and| then) \w)"
+_A_PAUSE = (
+    r"(?<=\w)(,|,? (and|then|and then)) (pause|wait(?= (for )?(\S+ s|[\d.]+s\b)))[\w .]{0,30}?(?=(,| and| then) \w)"
+)
 _AN_END = (
-    r"\b(walk|go|move|step|back|forward|turn|sit|lie|lay|stand|wave|bow|dance)\b.*\b(and|then) (?P<end>stop|stay)\b"
+    r"\b(walk|go|move|step|back|backward|forward|turn|rotate|spin|find|approach|sit|lie|lay|stand|wave|bow|dance)\b"
+    r".*\b(and|then) (?P<end>stop|stay)\b"
 )
 
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f]")

@@ -38,6 +38,7 @@ _TIDYING = (
     (r"""(?<=\d) ?["'\u2019\u2032]""", " %"),  # Feet or inches, or a slip: it is left as a word that has no meaning.
     (r"\b([a-z]+) ?= ?([\d.]+)", r"\2 \1"),  # As in walk(steps=3).
     (r"^\s*[-•] |[*()\[\]]", " "),
+    (r"\b(and|then),? right (?=after)", " % "),  # It may be a direction, or "at once".
     (r"\b(after that|afterwards|followed by)\b|->|→", " then "),
     (r"&", " and "),
     (r"\b(give|show) (me|us)\b", "do"),
@@ -74,6 +75,7 @@ _ABILITIES = {
     Clause.STOP: r"stop( there| moving)?|stay( there| put| down| still)?",
 }
 _POINT = re.compile(r"\s*go[ _-]to (\S+?),? (\S+) in still (\S{1,64}?)\.?\s*", re.IGNORECASE)
+_LIST_MARK = re.compile(r"(^|\n|[,;.:]\s|\b(and|then)\s)\s*(step )?\(?\d+ ?[-.):]\s+[a-z]")
 _IT = "it"
 _EXAMPLES = "walk 3 steps, walk 20 cm, turn left 90 degrees, walk for 3 seconds, or wave, then sit"
 
@@ -97,6 +99,8 @@ def read_phrase(phrase: str, names: Mapping[str, str], working: Collection[str])
     if (key := phrases.key(phrase)) in names:
         return [Wish(Clause.MOTION, key)]
     text = phrase.casefold()
+    if _LIST_MARK.search(text):
+        raise unclear(phrase, "is a numbered list, whose numbers could be counts", 'Join its steps with "then".')
     for pattern, replacement in _TIDYING:
         text = re.sub(pattern, replacement, text)
     said = ["/" if word == "\N{FRACTION SLASH}" else word for word in phrases.words_of(text)]
@@ -123,7 +127,7 @@ def _clauses(said: list[str], names: Mapping[str, str]) -> Iterator[tuple[list[s
         ends = [at for at in range(begin, len(said)) if said[at] in JOINERS] + [len(said)]
         readings = ((end, _wish(said[begin:end], names)) for end in reversed(ends[: MAX_JOINERS + 1]))
         end, wish = next((each for each in readings if each[1]), (ends[0], None)) if ends[0] > begin else (begin, None)
-        if wish or not set(said[begin:end]) <= set(FILLERS):
+        if wish or not set(said[begin:end]) <= set(FILLERS) - {"again"}:
             yield joiners, said[begin:end], wish
             joiners = []
         begin, joiners = end + 1, joiners + said[end : end + 1]
@@ -213,13 +217,7 @@ def _in_context(
     if first.terse and first.subject == "right" and not first.amount and courteous:
         raise unclear(phrase, 'may not mean "right" as a direction', "Say turn right.")
     for (_, last), (joiners, wish) in pairwise(read):
-        # "Walk 20 cm and back" is not one step back, and "wave, right?" is no turn.
-        follows = set(joiners) != {COMMA} and names.get(last.subject) in WALKS + TURNS and not last.amount
-        if wish.terse and not wish.amount and not follows:
-            raise unclear(phrase, f"has {wish.subject} with no verb", "Say how it is to move, and how far.")
-        repeated = wish.amount and wish.amount.measure is Measure.TIMES and wish.amount.value > 1
-        if repeated and "then" not in joiners and not last.amount:
-            raise unclear(phrase, "may repeat one motion or both", 'Part them with "then".')
+        _check_pair(phrase, last, joiners, wish, names)
     target = ""
     for number, wish in enumerate(wishes):
         if wish.amount and wish.amount.measure is Measure.BARE and names.get(wish.subject) in TURNS:
@@ -232,6 +230,23 @@ def _in_context(
                 raise unclear(phrase, 'does not say what "it" is', "Name a colour or a marker.")
             wishes[number] = replace(wish, subject=target)
     return wishes
+
+
+def _check_pair(phrase: str, last: Wish, joiners: list[str], wish: Wish, names: Mapping[str, str]) -> None:
+    """Raise Refusal if a clause has two meanings after the last one."""
+    # "Walk 20 cm and back" is not one step back, and "wave, right?" is no turn.
+    follows = set(joiners) != {COMMA} and names.get(last.subject) in WALKS + TURNS and not last.amount
+    if wish.terse and not wish.amount and not follows:
+        raise unclear(phrase, f"has {wish.subject} with no verb", "Say how it is to move, and how far.")
+    repeated = wish.amount and wish.amount.measure is Measure.TIMES and wish.amount.value > 1
+    if repeated and "then" not in joiners and not last.amount:
+        raise unclear(phrase, "may repeat one motion or both", 'Part them with "then".')
+    motions = {names.get(last.subject), names.get(wish.subject)}
+    if wish.terse and wish.amount and follows and "then" not in joiners and motions in (set(WALKS), set(TURNS)):
+        raise unclear(phrase, "may give one amount for both directions", "Give each its own.")
+    turned_around = names.get(last.subject) in TURNS and last.amount and last.amount.value == 180
+    if turned_around and names.get(wish.subject) == "backward" and wish.subject.endswith("back"):
+        raise unclear(phrase, 'may mean either way by "back"', "Say walk forward, or walk backward.")
 
 
 def _refusal(phrase: str, clause: list[str], names: Mapping[str, str], working: Collection[str]) -> causes.Refusal:
