@@ -14,7 +14,6 @@ from functools import partial
 import numpy as np
 
 from ainekio_bridge import faults, payloads
-from ainekio_bridge.actions import Kind, Order
 from ainekio_bridge.link import Link
 from ainekio_bridge.others_stops import OthersStops
 from ainekio_bridge.ports import Body, Engines, Fate, Fault, People, Reply, View
@@ -28,7 +27,7 @@ from ainekio_common.chat_lines import check_line
 from ainekio_common.clocks import stamp_s
 from ainekio_common.ids import RecentIds, check_id
 from ainekio_common.sound import CLOSING_QUIET_S, RATE_HZ
-from ainekio_common.stop_words import asks_to_stop
+from ainekio_common.stop_words import asks_to_stop, only_stops
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine, Utterance
 
@@ -134,7 +133,11 @@ class Conversation:
             self._post(self._waiting.popleft())
 
     def _is_overtaken(self, waiting: _Waiting) -> bool:
-        return waiting.ended_s < self._stop_s or waiting.said_s < self._others_stops.stopped_s
+        """MetaHuman still hears a person's "stop" if they also pressed the button."""
+        text, pressed = waiting.line.text, waiting.said_s < self._others_stops.stopped_s
+        if pressed and text and not (asks_to_stop(text) and only_stops(text)):
+            return True
+        return waiting.ended_s < self._stop_s
 
     def _begin_spoken(self, utterance: Utterance) -> _Waiting | None:
         if (age_s := heard_age_s(utterance, self._link, self._body.view())) is None or not self._ids.add(utterance.id):
@@ -160,9 +163,7 @@ class Conversation:
 
     def _halt(self) -> None:
         """Stop the robot, whoever is moving it."""
-        stops = self._others_stops
-        stops.own_stop_began()
-        self._body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda result: stops.own_stop_ended(result.completed))
+        self._others_stops.stop(self._body)
         self._on_stop()
 
     def _transcribed(self, waiting: _Waiting, said: str | Cause) -> None:

@@ -6,9 +6,11 @@ order, and may mean a motion to follow one.
 """
 
 import math
+import uuid
 
+from ainekio_bridge.actions import Kind, Order
 from ainekio_bridge.link import Link
-from ainekio_bridge.ports import View
+from ainekio_bridge.ports import Body, View
 from ainekio_common import permits
 
 SHOWN_S = 1.0  # From a stop's result until the safety state has its permit.
@@ -21,6 +23,10 @@ class OthersStops:
         self._permit = 0
         self._own = 0  # Of its own stops, those that have yet to change the permit.
         self._own_until_s = -math.inf
+
+    def stop(self, body: Body) -> None:
+        self.own_stop_began()
+        body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda result: self.own_stop_ended(result.completed))
 
     def own_stop_began(self) -> None:
         self._own, self._own_until_s = self._own + 1, math.inf

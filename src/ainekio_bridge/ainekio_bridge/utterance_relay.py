@@ -3,12 +3,11 @@
 The agent never says what the words were. They may be a stop, so whatever is heard while the robot moves stops it.
 """
 
-import uuid
 from collections.abc import Callable
 
 from ainekio_bridge import faults, gateway_messages, payloads
-from ainekio_bridge.actions import Kind, Order
 from ainekio_bridge.conversation import LIFE_S, TAKEN, heard_age_s
+from ainekio_bridge.others_stops import OthersStops
 from ainekio_bridge.ports import Body, Fault, People, Reply
 from ainekio_bridge.session import Session
 from ainekio_bridge.values import Json, as_text
@@ -16,7 +15,7 @@ from ainekio_client import Heard
 from ainekio_common import causes
 from ainekio_common.causes import Cause
 from ainekio_common.ids import RecentIds
-from ainekio_common.sound import RATE_HZ
+from ainekio_common.sound import CLOSING_QUIET_S, RATE_HZ
 from ainekio_common.text import plain
 from ainekio_msgs.msg import ChatLine, Utterance
 
@@ -34,6 +33,7 @@ class UtteranceRelay:
         self._people = people
         self._send = send
         self._ids = RecentIds()
+        self._others_stops = OthersStops(session.link)
         self._unsent: dict[str, float] = {}  # Until its still has come: when each ended.
         self._pending: dict[str, tuple[ChatLine, float]] = {}
 
@@ -43,7 +43,7 @@ class UtteranceRelay:
             return
         self._unsent[utterance.id] = self._link.now_s - age_s
         if self._link.connected and self._is_moving():
-            self._body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda _: None)
+            self._others_stops.stop(self._body)
             self._people.inform(HALTED)
 
     def hear_still(self, heard: Heard) -> None:
@@ -70,6 +70,7 @@ class UtteranceRelay:
 
     def step(self) -> None:
         now_s = self._link.now_s
+        self._others_stops.step(self._body.view())
         self._unsent = {id: ended_s for id, ended_s in self._unsent.items() if now_s - ended_s < LIFE_S}
         for id in [id for id, (_, ended_s) in self._pending.items() if now_s - ended_s > 2 * LIFE_S]:
             self._end(id, UNANSWERED)
@@ -86,6 +87,10 @@ class UtteranceRelay:
             age_s, length_s = link.now_s - ended_s, len(heard.utterance.samples) / RATE_HZ
             if isinstance(reply, Fault):
                 self._end(heard.id, faults.NO_BRAIN.about(why=reply.message))
+                return
+            self._others_stops.step(self._body.view())
+            if ended_s - CLOSING_QUIET_S < self._others_stops.stopped_s:
+                self._end(heard.id, faults.OVERTAKEN)
                 return
             times = link.timestamp(age_s + length_s), link.timestamp(age_s)
             self._send(gateway_messages.utterance_packet(heard.utterance, link.session_id, epoch, *times))

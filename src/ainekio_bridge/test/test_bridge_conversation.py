@@ -100,13 +100,17 @@ def test_a_line_is_retried_only_while_it_cannot_have_arrived(bridge):
 
 
 @pytest.mark.parametrize("say", [SteppedBridge.type, SteppedBridge.utter])
-def test_an_operators_stop_drops_the_line_that_waits_and_not_the_next(bridge, say):
-    bridge.trouble[Route.OBSERVATION].append(DOWN)
-    say(bridge, "walk", id="first")
+@pytest.mark.parametrize(("text", "code"), [("walk", "stopped"), ("stop", "ok")])
+def test_an_operators_stop_drops_a_waiting_line_but_not_a_stop_or_the_next(bridge, say, text, code):
+    bridge.trouble[Route.OBSERVATION].extend([DOWN] * 3)
+    say(bridge, text, id="first")
     bridge.stop()
-    bridge.run(10)
+    bridge.run(15)
+    bridge.trouble.clear()
     say(bridge, "wave", id="second")
-    assert ([text for text, _ in bridge.texts()], [line.code for line in bridge.lines]) == (["wave"], ["stopped", "ok"])
+    bridge.run(15)
+    assert [line.code for line in bridge.lines] == [code, "ok"]
+    assert "walk" not in dict(bridge.texts())
 
 
 def test_a_line_is_never_delivered_late(bridge):

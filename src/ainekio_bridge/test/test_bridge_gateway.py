@@ -156,6 +156,17 @@ def test_each_utterance_runs_the_model_once_and_one_in_mid_walk_stops_the_robot(
 
 
 @every_dialect
+def test_an_utterance_that_a_stop_follows_is_not_relayed(play, dialect):
+    async def scenario(robot, brain, agent):
+        await until(lambda: robot.links[-1].connected)
+        robot.stop()
+        utter(robot, "first")
+        assert [line.code for line in await until(lambda: robot.lines)] == ["stopped"]
+
+    play(scenario, dialect)
+
+
+@every_dialect
 def test_only_an_owner_who_has_the_setting_is_told_to_choose_body_control(play, dialect):
     async def scenario(robot, brain, agent):
         link = await until(lambda: robot.links[-1].connected and robot.links[-1])
