@@ -51,6 +51,7 @@ class _Move:
     done: Callable[[Result], None]
     start: Pose
     permit: int
+    boot_id: int | None
     began_s: float
     attended_s: float
     controls: Controls
@@ -84,7 +85,7 @@ class Locomotion:
         if goal.kind in (GoalKind.APPROACH, GoalKind.FOLLOW):
             self._sight.aim(goal)
         self.end(causes.REPLACED)
-        self._move = _Move(id, goal, done, view.pose, view.permit, now_s, now_s, goal.controls)
+        self._move = _Move(id, goal, done, view.pose, view.permit, view.boot_id, now_s, now_s, goal.controls)
         self.step()
 
     def steer(self, update: Update) -> Cause:
@@ -154,7 +155,10 @@ class Locomotion:
         now_s = self._link.now_s
         if view.permit != move.permit:
             raise Refusal(causes.STOPPED)
-        if move.legs and not move.leg_id and (reasons := capabilities.lockouts(view)):
+        if not move.leg_id and view.boot_id and view.boot_id != move.boot_id:
+            raise Refusal(causes.RESTARTED.about(what="body"))
+        under_way = move.legs or now_s - move.began_s > SETTLE_S  # Before that, its first leg gets its own refusal.
+        if under_way and not move.leg_id and (reasons := capabilities.lockouts(view)):
             raise Refusal(replace(causes.PREEMPTED, message=reasons[0]))
         if now_s - move.began_s > MAX_S or (move.path_m > MAX_PATH_M and move.goal.kind is not GoalKind.DISTANCE):
             raise Refusal(TOO_LONG)

@@ -219,6 +219,21 @@ def test_an_operator_who_takes_over_between_two_legs_ends_the_move(walker):
     assert (walker.ending(task)[1], len(walker.phrases())) == ("preempted", 1)
 
 
+def test_so_does_one_who_takes_over_before_it_has_had_to_walk(walker):
+    walker.run()
+    task = walker.server.task = ActiveTask(SESSION, VISUAL, {"direction": "forward", "forward": 0, "turn": 0})
+    walker.run(2)
+    walker.bar(causes.BUSY)
+    assert (walker.ending(task)[1], walker.phrases()) == ("preempted", [])
+
+
+def test_a_move_does_not_go_on_after_a_reboot_between_two_legs(walker):
+    task = walker.set_task(VISUAL)
+    walker.run_until(lambda: not walker.running)
+    walker.state.boot_id += 1
+    assert (walker.ending(task)[1], len(walker.phrases())) == ("restarted", 1)
+
+
 @pytest.mark.parametrize("motion", [{"forward": 100, "turn": 0}, {"forward": 0, "turn": 100}])
 def test_a_move_is_bounded_however_long_it_is_steered(walker, motion):
     task = walker.set_task(VISUAL, **motion)
