@@ -94,10 +94,11 @@ class Player:
 
     def play(self, rate: float, on_progress: Callable[[float], None]) -> None:
         """At the rate, or as near to it as the nodes can keep up. Raises BagError."""
-        due_s = time.monotonic()
+        due_s, stretches = time.monotonic(), 0
         for entry in self._recording.entries(on_progress):
-            if self._recording.stretches[-1][0] != entry.time_ns and self._now_ns:  # A hole takes no time.
+            if len(self._recording.stretches) == stretches:  # A hole takes no time.
                 due_s += (entry.time_ns - self._now_ns) / S / rate
+            stretches = len(self._recording.stretches)
             self._spin(due_s - time.monotonic())
             self._play(entry)
         for name in self._clients:
