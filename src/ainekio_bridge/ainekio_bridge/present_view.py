@@ -20,6 +20,13 @@ def has_moved(link: Link, view: View, within_s: float) -> bool:
     return bool(view.state and view.state.moving) or began_s < within_s - WAVER_S
 
 
+def is_from_this_pose(link: Link, view: View, still_id: str, age_s: float) -> bool:
+    """Whether a picture is the last motion's own still, or was taken after that motion had ended."""
+    last = view.last
+    in_motion = last and last.still_id != still_id and link.age_s(stamp_s(last.stamp)) < age_s - WAVER_S
+    return not (in_motion or has_moved(link, view, age_s))
+
+
 class PresentView:
     def __init__(self, link: Link, body: Body, outbox: Outbox) -> None:
         self._link = link

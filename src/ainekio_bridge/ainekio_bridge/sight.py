@@ -13,7 +13,7 @@ from ainekio_bridge.actions import Kind, Order
 from ainekio_bridge.link import Link
 from ainekio_bridge.moves import Contact, Goal, GoalKind
 from ainekio_bridge.ports import Body, Things
-from ainekio_bridge.present_view import has_moved
+from ainekio_bridge.present_view import has_moved, is_from_this_pose
 from ainekio_client import Result
 from ainekio_common.causes import REJECTED, Cause, Refusal
 from ainekio_common.conditions import HUES, Target, Where
@@ -107,8 +107,8 @@ class Sight:
 
     def pin(self, contact: Contact, things: Things = ()) -> None:
         """Take a point on the floor as the target, and track the thing that stands there, if any. Raises Refusal."""
-        view = self._body.view()
-        if not view.pose or has_moved(self._link, view, self._link.server_now_s - contact.taken_s):
+        view, age_s = self._body.view(), self._link.server_now_s - contact.taken_s
+        if not (view.pose and is_from_this_pose(self._link, view, contact.frame_id, age_s)):
             raise Refusal(MOVED_SINCE)
         if not (place := self._place_of(contact.x, contact.y, view.pose)):
             raise Refusal(NOT_ON_FLOOR)

@@ -185,7 +185,7 @@ class SteppedBridge(People):
     # Body.
 
     def view(self):
-        return View(self.state, boot_id=self.state.boot_id, **self.robot)
+        return View(self.state, **{"boot_id": BOOT_ID} | self.robot)
 
     def start(self, id, order, done):
         self.orders.append(order)

@@ -14,9 +14,10 @@ from ainekio_common import causes
 from ainekio_common.conditions import Target, Where
 from ainekio_common.lens import Lens
 from ainekio_common.results import Pose
+from ainekio_msgs.msg import CommandReport
 from metahuman_standin import TODAY, ActiveTask
 from metahuman_standin.wire import iso
-from stepped_bridge import HANG, SESSION, SteppedBridge
+from stepped_bridge import BOOT_ID, HANG, SESSION, SteppedBridge, stamp
 
 BALL, BALL_M, LENS = Target(colour="red"), 0.06, Lens()
 VISUAL = {"kind": "visual"}
@@ -146,6 +147,16 @@ def test_a_place_on_the_floor_is_approached_blind(walker):
     assert math.dist(ball, (walker.pose.x, walker.pose.y)) == pytest.approx(0.3, abs=0.05)
 
 
+@pytest.mark.parametrize(("frame_id", "code"), [("in mid-turn", "stale"), ("its own", "ok")])
+def test_a_place_is_not_taken_from_a_picture_in_the_middle_of_a_motion(walker, frame_id, code):
+    walker.run(5)
+    target = {"frameId": frame_id, "frameTimestamp": iso(walker.server.now_ms), "groundContact": {"x": 0.5, "y": 0.8}}
+    walker.run(1)
+    walker.robot["last"] = CommandReport(stamp=stamp(walker.wall_s()), played_s=4.0, still_id="its own")
+    proximity = {"kind": "metric", "metres": 0.3, "tolerance": 0.03}
+    assert walker.ending(walker.set_task({"kind": "approach", "target": target, "proximity": proximity}))[1] == code
+
+
 def toward(walker, kind):
     proximity = {"kind": "imageRelative", "boxHeight": 0.25, "tolerance": 0.03}
     return walker.set_task({"kind": kind, "target": walker.selected(), "proximity": proximity})
@@ -230,7 +241,7 @@ def test_so_does_one_who_takes_over_before_it_has_had_to_walk(walker):
 def test_a_move_does_not_go_on_after_a_reboot_between_two_legs(walker):
     task = walker.set_task(VISUAL)
     walker.run_until(lambda: not walker.running)
-    walker.state.boot_id += 1
+    walker.robot["boot_id"] = BOOT_ID + 1
     assert (walker.ending(task)[1], len(walker.phrases())) == ("restarted", 1)
 
 
