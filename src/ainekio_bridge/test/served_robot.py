@@ -1,6 +1,7 @@
 """What a shell is given in the tests that send real traffic."""
 
 import asyncio
+import time
 
 from ainekio_bridge.actions import Kind
 from ainekio_bridge.ports import View
@@ -16,13 +17,18 @@ class Robot(People):
     def __init__(self):
         super().__init__()
         self.orders, self.cancelled = [], []
+        self.permit = {"permit": 1}
 
     def attach(self, shell):
         self.shell = shell
         return self
 
     def view(self):
-        return View(SafetyState(body_connected=True), speaker=True, boot_id=0)
+        return View(SafetyState(body_connected=True), speaker=True, boot_id=0, **self.permit)
+
+    def stop(self):
+        """As an operator does."""
+        self.permit = {"permit": self.permit["permit"] + 1, "permit_stamp_s": time.time()}
 
     def start(self, id, order, done):
         self.orders.append(order)

@@ -147,14 +147,15 @@ def test_a_place_on_the_floor_is_approached_blind(walker):
     assert math.dist(ball, (walker.pose.x, walker.pose.y)) == pytest.approx(0.3, abs=0.05)
 
 
-@pytest.mark.parametrize(("frame_id", "code"), [("in mid-turn", "stale"), ("its own", "ok")])
-def test_a_place_is_not_taken_from_a_picture_in_the_middle_of_a_motion(walker, frame_id, code):
+@pytest.mark.parametrize(("frame_id", "walks"), [("in mid-turn", False), ("its own", True)])
+def test_a_place_is_not_taken_from_a_picture_in_the_middle_of_a_motion(walker, frame_id, walks):
     walker.run(5)
     target = {"frameId": frame_id, "frameTimestamp": iso(walker.server.now_ms), "groundContact": {"x": 0.5, "y": 0.8}}
     walker.run(1)
     walker.robot["last"] = CommandReport(stamp=stamp(walker.wall_s()), played_s=4.0, still_id="its own")
     proximity = {"kind": "metric", "metres": 0.3, "tolerance": 0.03}
-    assert walker.ending(walker.set_task({"kind": "approach", "target": target, "proximity": proximity}))[1] == code
+    walker.set_task({"kind": "approach", "target": target, "proximity": proximity})
+    assert bool(walker.phrases()) == walks
 
 
 def toward(walker, kind):

@@ -65,7 +65,7 @@ def test_a_look_around_covers_the_circle_and_knows_each_heading(studio):
 
 def test_a_walk_after_a_seen_turn_is_counted_and_a_way_there_and_back_is_not_called_no_move(studio):
     assert robot_at(studio).do("turn left 30 degrees, then walk 1 step").basis == "counted"
-    assert robot_at(None).do(way := "walk 20 cm, then back up 20 cm").message == f"Finished {way}."
+    assert robot_at(None).do(way := "walk 0.2 m, then backward 0.2 m").message == f"Finished {way}."
 
 
 def test_stills_correct_a_turn_that_is_miscounted(studio):
