@@ -57,7 +57,7 @@ def _affirmed(said: str) -> list[str]:
             if not _NEGATION.search(clause):
                 kept.append(clause)
             elif barred := _own_words(_NEGATION.sub(" ", re.sub(r"\w+n't", " ", clause))):
-                kept = [earlier for earlier in kept if not _overlaps(barred, _own_words(earlier))]
+                kept = [earlier for earlier in kept if not barred <= _own_words(earlier)]
                 break
             else:
                 kept.clear()
@@ -65,10 +65,6 @@ def _affirmed(said: str) -> list[str]:
                 if clause.strip() != "no":
                     break
     return [clause for clause in kept if not _NO_REQUEST.fullmatch(clause)]
-
-
-def _overlaps(barred: set[str], asked: set[str]) -> bool:
-    return barred <= asked or asked <= barred
 
 
 def _own_words(text: str) -> set[str]:
