@@ -76,6 +76,7 @@ _ABILITIES = {
 }
 _POINT = re.compile(r"\s*go[ _-]to (\S+?),? (\S+) in still (\S{1,64}?)\.?\s*", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(^|\n|[,;.:]\s|\b(and|then)\s)\s*(step )?\(?\d+ ?[-.):]\s+[a-z]")
+_LONE_AGAIN = re.compile(rf" ({COMMA}|and|then) again ({COMMA}|and|then) \w")
 _IT = "it"
 _EXAMPLES = "walk 3 steps, walk 20 cm, turn left 90 degrees, walk for 3 seconds, or wave, then sit"
 
@@ -106,6 +107,8 @@ def read_phrase(phrase: str, names: Mapping[str, str], working: Collection[str])
     said = ["/" if word == "\N{FRACTION SLASH}" else word for word in phrases.words_of(text)]
     if any(map(phrases.negates, said)):
         raise unclear(phrase, "says what not to do", "Say what to do, or say stop.")
+    if _LONE_AGAIN.search(" ".join(said)):
+        raise unclear(phrase, 'has "again" for a step', "Say that step twice.")
     read: list[tuple[list[str], Wish]] = []
     for joiners, clause, wish in _clauses(said, names):
         if wish is None:
@@ -127,7 +130,7 @@ def _clauses(said: list[str], names: Mapping[str, str]) -> Iterator[tuple[list[s
         ends = [at for at in range(begin, len(said)) if said[at] in JOINERS] + [len(said)]
         readings = ((end, _wish(said[begin:end], names)) for end in reversed(ends[: MAX_JOINERS + 1]))
         end, wish = next((each for each in readings if each[1]), (ends[0], None)) if ends[0] > begin else (begin, None)
-        if wish or not set(said[begin:end]) <= set(FILLERS) - {"again"}:
+        if wish or not set(said[begin:end]) <= set(FILLERS):
             yield joiners, said[begin:end], wish
             joiners = []
         begin, joiners = end + 1, joiners + said[end : end + 1]
@@ -173,7 +176,8 @@ def _motion(core: list[str], amount: Amount | None, said: list[str], names: Mapp
     if key in names:
         return Wish(Clause.MOTION, key, amount, terse=key in ("back", "backward", "forward", "ahead"))
     if synonym := _SYNONYM.fullmatch(key):
-        return Wish(Clause.MOTION, synonym.lastgroup or "", amount)
+        subject = "back" if key.endswith("straightback") else synonym.lastgroup or ""
+        return Wish(Clause.MOTION, subject, amount)
     if key in ("pause", "wait") and measure in (None, Measure.SECONDS, Measure.A_LITTLE):
         return Wish(Clause.PAUSE, amount=amount)
     if amount is None:
