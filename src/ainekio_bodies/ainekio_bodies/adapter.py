@@ -18,7 +18,7 @@ NEWS_PERIOD_S = 1.0
 class Adapter(Shell):
     def __init__(self, name: str, has_joints: bool) -> None:
         super().__init__(name)
-        flash = Flash(state_folder(self.get_namespace()) / f"{name}_flash")
+        flash = Flash(state_folder(self.get_namespace()) / f"{name}_flash", synced=has_joints)
         self.host = Host(flash, self.get_namespace(), lib.AK_HOST_REAL if has_joints else lib.AK_HOST_JOINTLESS)
         self._news = BodyNews()
         self._telling, self._closed = threading.Lock(), False

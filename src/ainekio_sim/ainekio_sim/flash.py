@@ -1,7 +1,7 @@
 """The simulated board's flash: a file for each slot, which outlives the simulator."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +21,9 @@ FILES = {
 class Flash:
     """Each record is also kept in memory, so a running simulator loses none if its files are deleted."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, synced: bool = False) -> None:
+        """A real robot's records are `synced`, so that its e-stop and its limits outlast a loss of power."""
+        self._folder, self._synced = folder, synced
         self._held: dict[int, bytes] = {}
         self._needs_file = True
 
@@ -34,8 +35,12 @@ class Flash:
         self._needs_file = True
 
     def load(self, slot: int, record: Any, capacity: int) -> int:
-        with suppress(OSError):
+        try:
             self._held[slot] = (self._folder / FILES[slot]).read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except OSError:
+            self._held.setdefault(slot, b"")  # As a damaged record, which the firmware takes on the safe side.
         if (stored := self._held.get(slot)) is None:
             return -1
         ffi.memmove(record, stored, min(len(stored), capacity))
@@ -44,7 +49,7 @@ class Flash:
     def store(self, slot: int, record: Any, size: int) -> bool:
         content = bytes(record[0:size])
         try:
-            store_state(self._folder / FILES[slot], content)
+            store_state(self._folder / FILES[slot], content, self._synced)
         except OSError:
             if self._needs_file:
                 return False
