@@ -108,7 +108,8 @@ static ak_update_situation situation_for_update(const ak_body *body) {
                                            .joined = body->connection == AK_CONNECTED,
                                            .latches_stored = body->stored_estop == body->motion.estop &&
                                                              body->stored_mute == body->hearing.muted,
-                                           .battery = body->battery.level};
+                                           .battery = body->battery.level,
+                                           .epoch = body->motion.epoch};
     body->drivers.unlock();
     return situation;
 }

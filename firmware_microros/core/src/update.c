@@ -30,12 +30,14 @@ static bool fail_on(ak_update *update, ak_update_failure failure) {
     return failure != AK_UPDATE_OK;
 }
 
-/* A write to flash stalls the servo tick. Lying down for the restart is the update's own motion. */
+/* A write to flash stalls the servo tick. Lying down for the restart is the update's own motion, so a stop ends
+ * the update. */
 static ak_update_failure objection(const ak_update *update, const ak_update_situation *body) {
     if (body->battery != AK_BATTERY_OK) {
         return AK_UPDATE_BATTERY;
     }
-    return body->commanded || (body->moving && update->state != AK_UPDATE_RESTARTING) ? AK_UPDATE_MOVING : AK_UPDATE_OK;
+    const bool moves = body->commanded || (body->moving && update->state != AK_UPDATE_RESTARTING);
+    return moves || body->epoch != update->epoch ? AK_UPDATE_MOVING : AK_UPDATE_OK;
 }
 
 static bool proven(const ak_slots *slots, const ak_piece *piece) {
@@ -61,6 +63,7 @@ static ak_update_failure begin(ak_update *update, const ak_piece *first, const a
     if (!for_this_board(first)) {
         return AK_UPDATE_WRONG_TARGET;
     }
+    update->epoch = body->epoch;
     if (objection(update, body) != AK_UPDATE_OK) {
         return objection(update, body);
     }

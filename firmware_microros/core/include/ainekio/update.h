@@ -75,6 +75,7 @@ typedef struct {
     bool joined;
     bool latches_stored; /* A restart would forget no e-stop and no mute. */
     ak_battery_level battery;
+    uint32_t epoch; /* It changes at every stop. */
 } ak_update_situation;
 
 typedef struct {
@@ -83,6 +84,7 @@ typedef struct {
     ak_update_failure failure;
     ak_offer offer; /* Its ticket is always the current one. */
     uint32_t received_bytes;
+    uint32_t epoch;      /* The one in which this attempt began. */
     bool restarted;      /* The simulator's restart returns before the boot has ended. */
     int64_t deadline_us; /* For the next piece, or for the trial; 0 until the trial's first service. */
     int64_t confirm_us;  /* On trial: from when it has been joined for long enough; 0 while it is not joined. */

@@ -18,7 +18,7 @@ PIECE_BYTES = 1024
 FAILURES = {
     Status.FAILURE_UNSUPPORTED: Cause("unsupported", REJECTED, "This body's firmware cannot be replaced this way."),
     Status.FAILURE_NOT_OPERATOR: Cause("not_permitted", REJECTED, "This is not the key of the robot's link."),
-    Status.FAILURE_MOVING: Cause("busy", REJECTED, "The body moved, so the update gave way. Try again at rest."),
+    Status.FAILURE_MOVING: Cause("busy", REJECTED, "The update gave way to a motion or a stop. Try again at rest."),
     Status.FAILURE_BATTERY: Cause("battery_low", REJECTED, "An update needs a good battery. Charge or connect it."),
     Status.FAILURE_WRONG_TARGET: Cause("wrong_target", REJECTED, "The body says that this image is not for it."),
     Status.FAILURE_WRONG_HASH: Cause("wrong_hash", FAILED, "The image was damaged on its way into flash. Try again."),
