@@ -89,15 +89,15 @@ def test_it_gives_way_to_a_motion_at_any_stage(body, slots, sent):
     assert slots.calls == written
 
 
-@pytest.mark.parametrize("sent", [1, 3])
-def test_a_stop_ends_it_so_that_the_body_does_not_restart_and_stand_up(body, slots, sent):
+@pytest.mark.parametrize(("sent", "powered"), [(1, 8), (3, 0)], ids=["receiving", "lying down"])
+def test_a_stop_ends_it_so_that_the_body_does_not_restart_and_stand_up(body, slots, sent, powered):
     body.stop(body.status().epoch)  # One from before it counts for nothing.
     messages = pieces(body)
     assert send(body, messages[:sent]).failure == Status.FAILURE_NONE
     body.stop(body.status().epoch)
     send(body, messages)
     assert tick_until(body, slots, "restart", 5) is None
-    assert (body.update(BodyUpdate()).failure, body.powered) == (Status.FAILURE_MOVING, 8)
+    assert (body.update(BodyUpdate()).failure, body.powered) == (Status.FAILURE_MOVING, powered)
 
 
 def test_a_command_that_meets_the_body_lying_down_is_played_and_the_body_stays_powered(body, slots):
