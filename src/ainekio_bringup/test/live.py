@@ -4,6 +4,7 @@ import gc
 import json
 import math
 import os
+import re
 import signal
 import subprocess
 import termios
@@ -160,7 +161,7 @@ class Live:
         """Return the command's exit code and its JSON."""
         process = self.open_cli(*words, "--json")
         output, errors = process.communicate(timeout=PATIENCE_S)
-        assert errors == ""
+        assert re.sub(r"(?m)^ainekio: \w+, \d+%\n", "", errors) == ""  # A report that takes 2 s shows its progress.
         return process.returncode, json.loads(output)
 
     def ask(self, send):
