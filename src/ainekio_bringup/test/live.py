@@ -161,7 +161,7 @@ class Live:
         """Return the command's exit code and its JSON."""
         process = self.open_cli(*words, "--json")
         output, errors = process.communicate(timeout=PATIENCE_S)
-        assert re.sub(r"(?m)^ainekio: \w+, \d+%\n", "", errors) == ""  # A report that takes 2 s shows its progress.
+        assert re.sub(r"(?m)^ainekio: [a-z ]+, \d+%\n", "", errors) == ""  # A slow report shows its progress.
         return process.returncode, json.loads(output)
 
     def ask(self, send):
