@@ -42,8 +42,10 @@ def unusable(stack):
     folder = Path(stack.environment["ROS_HOME"]) / "ainekio"
     shutil.rmtree(folder)
     folder.touch()
-    yield
-    folder.unlink()
+    try:
+        yield
+    finally:
+        folder.unlink()
 
 
 def test_with_the_terminal_paused_an_estop_latches(stack, robot):
@@ -62,9 +64,10 @@ def test_an_estop_and_a_mute_that_frozen_nodes_never_read_are_kept_by_their_succ
         robot.start("walk 20")
         stack.wait_until_walking()
         with stack.terminal_paused(), frozen(pids["control"]), frozen(pids["companion"]):
-            muting, command = voice.start_mute(), stack.open_cli("estop")
-            until(lambda: list(Path(stack.environment["ROS_HOME"]).rglob("estop_undelivered.json")))
-            command.kill()  # So that only the file can have done it.
+            with frozen(stack.process.pid):  # Or the watchdog may replace them before the command has started.
+                muting, command = voice.start_mute(), stack.open_cli("estop")
+                until(lambda: list(Path(stack.environment["ROS_HOME"]).rglob("estop_undelivered.json")))
+                command.kill()  # So that only the file can have done it.
             for name, pid in pids.items():
                 wait_for_successor(stack, name, pid)
             code = until(lambda: (code := robot.do("walk").code) not in ("not_running", "outcome_unknown") and code)
