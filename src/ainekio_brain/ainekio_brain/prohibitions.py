@@ -15,7 +15,7 @@ _NEGATION = re.compile(
 )
 _SENTENCE = re.compile(r"(?<=[.!?;])(?:\s+|$)|\b(?:but|instead)\b|,\s*(?:just|only)\b")
 # "Walk? Certainly not." and "Right, don't walk." ask for nothing. "Can you wave?" does.
-_NO_REQUEST = re.compile(r"(?!.*\byou\b).*\?\W*|\W*(all )?right\W*")
+_NO_REQUEST = re.compile(r"(?!.*\byou\b).*\?\W*|\W*(all )?right( then)?\W*")
 _STEP = re.compile(r"[^\w .'-]|\.(?!\d)|\b(?:and|then)\b")
 _APOSTROPHE = re.compile("[\u2018\u2019\u02bc]")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")

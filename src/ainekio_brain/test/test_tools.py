@@ -87,6 +87,7 @@ def test_a_stop_is_taken_with_any_arguments_and_an_unknown_tool_is_named():
         "Don't walk. I'll be right back.",
         "Right, don't walk.",
         "Don't walk. All right?",
+        "All right then, don't walk.",
         "Nicht laufen",
         "No camines",
         "别走",
