@@ -150,7 +150,7 @@ def brains_toolbox(running):
     with own_node(running.namespace) as node:
         box = Toolbox(node, None)
         with spinning(node):
-            until(lambda: box.driver.state and box.driver.catalog.names)
+            until(lambda: box.driver.reachable() and box.driver.objectives.reachable() and box.driver.state)
             box.permit = box.driver.requests.present_permit()
             yield box
 
@@ -170,7 +170,7 @@ def test_a_brains_call_that_outlasts_its_limit_is_told_how_far_the_robot_got(run
     names.OBJECTIVES.subscribe(running.node, objectives.append)
     with brains_toolbox(running) as box:
         told = asyncio.run(call(box))
-    assert (told["code"], told["moved_m"]) == ("out_of_time", pytest.approx(0.2, abs=0.03))
+    assert (told["code"], told.get("moved_m")) == ("out_of_time", pytest.approx(0.2, abs=0.03))
 
 
 def test_a_brains_stop_counts_even_in_a_malformed_call(running):
