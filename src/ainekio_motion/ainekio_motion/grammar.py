@@ -246,7 +246,7 @@ def _check_pair(phrase: str, last: Wish, joiners: list[str], wish: Wish, names: 
     if repeated and "then" not in joiners and not last.amount:
         raise unclear(phrase, "may repeat one motion or both", 'Part them with "then".')
     motions = {names.get(last.subject), names.get(wish.subject)}
-    if wish.terse and wish.amount and follows and "then" not in joiners and motions in (set(WALKS), set(TURNS)):
+    if wish.terse and wish.amount and not last.amount and "then" not in joiners and motions in (set(WALKS), set(TURNS)):
         raise unclear(phrase, "may give one amount for both directions", "Give each its own.")
     turned_around = names.get(last.subject) in TURNS and last.amount and last.amount.value == 180
     if turned_around and names.get(wish.subject) == "backward" and wish.subject.endswith("back"):

@@ -216,7 +216,7 @@ class SpeechNode(Shell):
 
 def _phrase_of(request: str) -> str:
     """Whisper puts a comma where a speaker draws breath, as in "turn left, 90 degrees"."""
-    return re.sub(r",(?= \d)", "", request)
+    return re.sub(r",(?= \d)|(?<=[Ww]alk),(?= (back|for)ward)", "", request)
 
 
 def main() -> int:
