@@ -37,4 +37,5 @@ if __name__ == "__main__":
     node = Node("facing")
     node.create_service(Judge, "judges/facing", decide)
     with suppress(KeyboardInterrupt, ExternalShutdownException):
-        rclpy.spin(node)
+        while rclpy.ok():  # `rclpy.spin` can miss a signal that comes just after a request, and then waits for ever.
+            rclpy.spin_once(node, timeout_sec=1)

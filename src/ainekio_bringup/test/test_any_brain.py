@@ -251,7 +251,7 @@ def test_the_motion_ends_with_the_pipe_or_the_server(live, how):
     ) as server:
         server.stdin.writelines(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
         server.stdin.flush()
-        until(lambda: live.robot.state.command == "walk")
+        until(lambda: (state := live.robot.state) and state.command == "walk")
         ended = ending(live)
         server.stdin.close() if how == "closed" else server.send_signal(signal.SIGKILL)
         assert ended() in ("withdrawn", "owner_gone")

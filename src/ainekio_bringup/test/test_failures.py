@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from rclpy.action import ActionClient
@@ -106,8 +107,9 @@ def test_an_estop_holds_through_a_reboot_and_a_restart_until_it_is_cleared(live)
 
 
 def test_an_estop_that_could_not_be_delivered_survives_a_restart_of_both_ends(live):
-    live.up().signal("sim", signal.SIGSTOP)
+    threads = Path(f"/proc/{live.up().signal('sim', signal.SIGSTOP)}/task")
     try:
+        until(lambda: all(") T " in (thread / "stat").read_text() for thread in threads.iterdir()))
         assert live.robot.estop().code == "unconfirmed"
         live.signal("control")
     finally:

@@ -143,13 +143,13 @@ def test_the_simulated_face_changes_and_the_bodys_warning_reaches_the_log(live, 
 def test_a_flat_battery_ends_a_walk_and_the_robot_lies_down_until_it_is_charged(live, simulator, diagnostics):
     walking = live.robot.start("backward 20")
     live.wait_until_walking()
-    assert live.cli("sim", "set", "battery_voltage", "6.5")[0] == 0
+    simulator.set("battery_voltage", 6.5)
     result = walking.result(PATIENCE_S)
     assert (result.outcome, result.code) == ("failed", "battery_cutoff")
     until(lambda: not live.statuses[-1].powered and diagnostics["battery"].level == DiagnosticStatus.ERROR)
     assert live.truth[-1].pose.pose.position.z < 0.04
     assert live.robot.do("stand").code == live.robot.state.lockout == "battery_cutoff"
-    simulator.set("battery_voltage", 8)
+    assert live.cli("sim", "set", "battery_voltage", "8")[0] == 0
     until(lambda: {status.level for status in diagnostics.values()} == {DiagnosticStatus.OK})
     assert set(diagnostics) == {"link", "battery", "body", "lock-outs", "board"}
     assert not live.statuses[-1].powered
