@@ -76,7 +76,7 @@ _ABILITIES = {
 }
 _POINT = re.compile(r"\s*go[ _-]to (\S+?),? (\S+) in still (\S{1,64}?)\.?\s*", re.IGNORECASE)
 _LIST_MARK = re.compile(r"(^|\n|[,;.:]\s|\b(and|then)\s)\s*(step )?\(?\d+ ?[-.):]\s+[a-z]")
-_LONE_AGAIN = re.compile(rf" ({COMMA}|and|then) again ({COMMA}|and|then) \w")
+_LONE_AGAIN = re.compile(r" ({0}) again ({0}) \w".format("|".join(JOINERS)))
 _IT = "it"
 _EXAMPLES = "walk 3 steps, walk 20 cm, turn left 90 degrees, walk for 3 seconds, or wave, then sit"
 
@@ -243,10 +243,11 @@ def _check_pair(phrase: str, last: Wish, joiners: list[str], wish: Wish, names: 
     if wish.terse and not wish.amount and not follows:
         raise unclear(phrase, f"has {wish.subject} with no verb", "Say how it is to move, and how far.")
     repeated = wish.amount and wish.amount.measure is Measure.TIMES and wish.amount.value > 1
-    if repeated and "then" not in joiners and not last.amount:
+    may_share = "then" not in joiners and not last.amount  # Its amount may be the last clause's too.
+    if repeated and may_share:
         raise unclear(phrase, "may repeat one motion or both", 'Part them with "then".')
     motions = {names.get(last.subject), names.get(wish.subject)}
-    if wish.terse and wish.amount and not last.amount and "then" not in joiners and motions in (set(WALKS), set(TURNS)):
+    if wish.terse and wish.amount and may_share and motions in (set(WALKS), set(TURNS)):
         raise unclear(phrase, "may give one amount for both directions", "Give each its own.")
     turned_around = names.get(last.subject) in TURNS and last.amount and last.amount.value == 180
     if turned_around and names.get(wish.subject) == "backward" and wish.subject.endswith("back"):
