@@ -163,8 +163,11 @@ def _time_stop(watcher: Watcher, stop: Samples, others: list[Samples]) -> float:
         watcher.utterances.publish(Utterance(stamp=began, samples=array.array("h", samples.tobytes()), **fields))
     result = turn.result()
     wait_for(lambda: len(watcher.lines) > len(others), LINE_S)
+    if result.code != "stopped":
+        print(f"missed: a stop was heard as {[line.text for line in watcher.lines]}, with {result}", flush=True)
+        return math.inf
     left = (each for each in watcher.statuses if each.command_id == result.id and each.phase != BodyStatus.PHASE_MOVING)
-    return stamp_s(next(left).stamp) - ends_s if result.code == "stopped" else math.inf
+    return stamp_s(next(left).stamp) - ends_s
 
 
 def _judge(watcher: Watcher, command: Command, samples: Samples) -> str:
