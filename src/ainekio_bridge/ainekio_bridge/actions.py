@@ -85,6 +85,11 @@ def is_stop(fields: Json) -> bool:
     return fields.get("type") == "stop" or stops_now(phrase[:MAX_SEARCHED_CHARS])
 
 
+def is_emergency_stop(fields: Json) -> bool:
+    """MetaHuman gives a reason for its operator's stop, and none for its model's."""
+    return "reason" in as_object(fields.get("metadata"))
+
+
 def stop_order(fields: Json) -> Order:
     """It keeps the phrase, since one that asks for more than a stop is not completed by it."""
     return Order(Kind.STOP, _phrase(fields)[:MAX_SEARCHED_CHARS])

@@ -129,13 +129,14 @@ class Conversation:
             late = faults.TOO_LATE.about(life_s=LIFE_S, why=waiting.why_late)
             self._end(waiting, faults.OVER_BUDGET if held_back else late)
         ready = self._waiting and self._waiting[0].line.text and link.now_s >= self._waiting[0].still_due_s
-        if ready and self._retry.due(link.now_s) and not held_back and link.stream_fault is not faults.STARTING:
+        free = self._others_stops.settled and not held_back and link.stream_fault is not faults.STARTING
+        if ready and free and self._retry.due(link.now_s):
             self._post(self._waiting.popleft())
 
     def _is_overtaken(self, waiting: _Waiting) -> bool:
         """MetaHuman still hears a person's "stop" if they also pressed the button."""
         text, pressed = waiting.line.text, waiting.said_s < self._others_stops.stopped_s
-        if pressed and text and not (asks_to_stop(text) and only_stops(text)):
+        if pressed and text and not _is_only_a_stop(text):
             return True
         return waiting.ended_s < self._stop_s
 
@@ -178,15 +179,20 @@ class Conversation:
 
     def _post(self, waiting: _Waiting) -> None:
         def answered(reply: Reply) -> None:
+            outcome = _outcome_of(reply, self._link.settings.has_login)
+            if outcome.outcome == causes.REJECTED:
+                self._link.turns.withdraw(waiting.line.id)
             if isinstance(reply, Fault) and reply.fate is Fate.NOT_TAKEN:
                 waiting.why_late = reply.message
                 self._waiting.appendleft(waiting)
                 self._retry.fail(self._link.now_s)
             else:
                 self._retry.succeed()
-                self._show(waiting.line, _outcome_of(reply, self._link.settings.has_login))
+                self._show(waiting.line, outcome)
 
         self._retry.begin()
+        if not _is_only_a_stop(waiting.line.text):
+            self._link.turns.ask(waiting.line.id, self._link.now_s)
         said_at = self._link.timestamp(self._link.now_s - waiting.ended_s)
         observation = self._reporter.observation(payloads.words(waiting.line, said_at, waiting.frame), start_run=True)
         self._reporter.post(observation, answered)
@@ -206,9 +212,13 @@ def heard_age_s(utterance: Utterance, link: Link, view: View) -> float | None:
     return age_s if view.boot_id == utterance.boot_id and -MAX_SKEW_S < age_s < LIFE_S else None
 
 
+def _is_only_a_stop(text: str) -> bool:
+    return asks_to_stop(text) and only_stops(text)
+
+
 def _outcome_of(reply: Reply, has_login: bool) -> Cause:
     if not isinstance(reply, Fault):
         return (NOT_OWNER if has_login else NEEDS_OWNER) if reply.get("graphQueued") is False else TAKEN
-    if reply.fate is Fate.REFUSED:
+    if reply.fate is not Fate.UNKNOWN:
         return faults.NO_BRAIN.about(why=reply.message)
     return causes.UNCONFIRMED.about(what=f"MetaHuman may have the line, so it is not sent again. {reply.message}")

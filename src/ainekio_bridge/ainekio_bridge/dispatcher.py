@@ -26,7 +26,7 @@ MAX_AGE_S = 2.0
 ADMISSION_S = 5.0
 MAX_SILENCE_S = 1.3  # This leaves time for the robot to be standing within 2 s of losing MetaHuman.
 MOVING = (Kind.MOTION, Kind.GOAL, Kind.PLAN)
-ENDED_BY_STOP = (*MOVING, Kind.SPEECH, Kind.SPEECH_FILE)
+SPOKEN = (Kind.SPEECH, Kind.SPEECH_FILE)
 MAX_UNDER_WAY = 8
 ROOM_FOR_STOPS = 16
 SHOWN = causes.OK.about(what="The text was passed on.")
@@ -40,6 +40,7 @@ class _Held:
     created_s: float  # In the server's time.
     ages_from_s: float | None  # In the server's time. None if it never expires, or has been found fresh.
     heard_s: float
+    asked_s: float  # When MetaHuman got the line that it answers.
     acceptance: Json | None  # Until MetaHuman has admitted it.
     retry: Retry = field(default_factory=Retry)
 
@@ -60,7 +61,7 @@ class Dispatcher:
         self._on_stop = on_stop
         self._held: dict[str, _Held] = {}
         self._running: dict[str, Kind] = {}
-        self._abandoned: set[str] = set()
+        self._abandoned: dict[str, Cause] = {}  # Why each was cancelled, where MetaHuman did not ask for that.
         self._others_stops = OthersStops(link)
         self.closing = False
         self._ids = RecentIds()
@@ -88,10 +89,15 @@ class Dispatcher:
         elif self._has_room():
             self._refuse(Action(action_id, "", action_id), faults.CANCELLED_UNSEEN)
 
-    def halt(self) -> None:
+    def hear_persons_stop(self) -> None:
+        """It counts from now, since the safety state shows it only later."""
+        self._others_stops.stopped_s = self._link.now_s
+        self.halt(causes.STOPPED)
+
+    def halt(self, cause: Cause = causes.WITHDRAWN) -> None:
         """Cancel what the brain asked for, and nothing else: an operator keeps control."""
         for action_id in [*self._held, *self._running]:
-            self._cancel(action_id)
+            self._cancel(action_id, cause)
 
     def step(self, clock_checked_s: float) -> bool:
         """Move the held actions on. Return whether one of them waits for the server's clock to be checked.
@@ -109,8 +115,10 @@ class Dispatcher:
                 doubt = True
             elif age_s > MAX_AGE_S or waited_s > ADMISSION_S:
                 self._release(held.action.id, causes.STALE.about(age_s=max(age_s, waited_s)))
-            elif held.order.kind in ENDED_BY_STOP and held.created_s < clock.at(self._others_stops.stopped_s):
+            elif held.order.kind in MOVING + SPOKEN and held.created_s < clock.at(self._others_stops.stopped_s):
                 self._release(held.action.id, causes.STOPPED)
+            elif held.order.kind in MOVING and held.asked_s < self._others_stops.stopped_s:
+                self._release(held.action.id, faults.ASKED_BEFORE_STOP)
             elif held.acceptance:
                 held.ages_from_s = None
                 if held.retry.due(now_s):
@@ -122,14 +130,17 @@ class Dispatcher:
     def _abandon_motions(self) -> None:
         self._link.warn(faults.BRAIN_GONE.message)
         for action_id in [id for id, kind in self._running.items() if kind in MOVING]:
-            self._abandoned.add(action_id)
-            self._abilities.cancel(action_id)
+            self._cancel(action_id, faults.BRAIN_GONE)
 
     def _hear_stop(self, fields: Json) -> bool:
         action = actions.identify(fields)
         if action and not self._ids.add(action.id):
             return False
         self._others_stops.own_stop_began()
+        if actions.is_emergency_stop(fields):  # A person pressed it, and the model may still be thinking.
+            self._others_stops.stopped_s = self._link.now_s
+        else:
+            self._link.turns.answer(self._link.now_s)
         if action and self._outbox.room > 0:
             self._run(action, actions.stop_order(fields))
             self._outbox.promise(action)  # The stop must not wait for the disk.
@@ -166,7 +177,9 @@ class Dispatcher:
         # Where there are no leases, `accepted` would close the action as a success.
         acceptance = payloads.acceptance(action, self._link.timestamp()) if action.leased and not order.update else None
         self._outbox.promise(action)
-        self._held[action.id] = _Held(action, order, created_s, ages_from_s, self._link.now_s, acceptance)
+        now_s = self._link.now_s
+        asked_s = self._link.turns.answer(now_s) if order.kind in MOVING + SPOKEN else now_s
+        self._held[action.id] = _Held(action, order, created_s, ages_from_s, now_s, asked_s, acceptance)
         if order.update and order.halts:
             self._release(order.update.action_id, causes.WITHDRAWN)
 
@@ -211,17 +224,18 @@ class Dispatcher:
         def ended(result: Result) -> None:
             if self._running.pop(action.id) is Kind.STOP:
                 self._stop_ended(result)
-            if action.id in self._abandoned and result.code == causes.WITHDRAWN.code:
-                result = replace(result, code=faults.BRAIN_GONE.code, message=faults.BRAIN_GONE.message)
-            self._abandoned.discard(action.id)
+            if (cause := self._abandoned.pop(action.id, None)) and result.code == causes.WITHDRAWN.code:
+                result = replace(result, code=cause.code, message=cause.message)
             self._outbox.answer(action, result)
 
         self._running[action.id] = order.kind
         self._abilities.start(action.id, order, ended)
 
-    def _cancel(self, action_id: str) -> None:
-        self._release(action_id, causes.WITHDRAWN)
+    def _cancel(self, action_id: str, cause: Cause = causes.WITHDRAWN) -> None:
+        self._release(action_id, cause)
         if self._running.get(action_id, Kind.STOP) is not Kind.STOP:
+            if cause is not causes.WITHDRAWN:
+                self._abandoned.setdefault(action_id, cause)
             self._abilities.cancel(action_id)
 
     def _release(self, action_id: str, cause: Cause) -> None:

@@ -49,6 +49,9 @@ AGENT_HAS_NO_SPEECH = Fault(
 
 # Of an action.
 NOT_ADMITTED = Cause("not_admitted", REJECTED, "MetaHuman did not admit the action's bodyLease. Send it again.")
+ASKED_BEFORE_STOP = Cause(
+    "stopped", CANCELLED, "It may answer a line that a stop has since ended. A person must ask the robot again."
+)
 CANCELLED_UNSEEN = Cause("withdrawn", CANCELLED, "The action was cancelled before it reached the robot.")
 BRAIN_GONE = Cause("owner_gone", CANCELLED, "MetaHuman ceased to answer, so the robot stood still. Check the network.")
 SHUT_DOWN = Cause("shut_down", CANCELLED, "The action came as the robot's software was closing. Send it again.")

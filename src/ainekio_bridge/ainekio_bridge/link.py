@@ -1,4 +1,4 @@
-"""What is known of MetaHuman: its clock, its generation, and whether it can drive the robot.
+"""What is known of MetaHuman: its clock, its generation, the lines that it has, and whether it can drive the robot.
 
 No setting names MetaHuman's generation. That is learnt from what the server sends.
 """
@@ -13,6 +13,7 @@ from ainekio_bridge.budget import Budget
 from ainekio_bridge.budget_file import BudgetFile
 from ainekio_bridge.ports import Clock, Fate, Fault, People, Reply, Route, Settings, Transport
 from ainekio_bridge.server_clock import ServerClock, format_time
+from ainekio_bridge.turns import Turns
 from ainekio_bridge.values import Json, as_object
 from ainekio_common.ids import RecentIds
 
@@ -30,6 +31,7 @@ class Link:
         self.instance = uuid.uuid4().hex
         self.clock = clock
         self.server_clock = ServerClock(clock.wall_s(), clock.steady_s())
+        self.turns = Turns()
         self.counts_observations = False
         self.max_jpeg_bytes = EARLY_JPEG_BYTES
         self.delivery_on = True

@@ -10,7 +10,7 @@ from ainekio_bridge.values import Json
 
 REFRESH_S = 5.0
 LIFE_S = 15.0
-SIGHTING_LIFE_S = 10.0  # It outlasts a leg, during which nothing is looked for.
+SIGHTING_LIFE_S = 20.0  # Nothing is looked for during a leg, and a slow one takes 10 s. MetaHuman allows 30.
 SOURCE = "pose-estimate"
 
 

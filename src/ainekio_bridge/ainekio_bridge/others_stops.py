@@ -24,6 +24,11 @@ class OthersStops:
         self._own = 0  # Of its own stops, those that have yet to change the permit.
         self._own_until_s = -math.inf
 
+    @property
+    def settled(self) -> bool:
+        """Whether its own stops have landed. A line that went before one had would pass for older than the stop."""
+        return not self._own
+
     def stop(self, body: Body) -> None:
         self.own_stop_began()
         body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda result: self.own_stop_ended(result.completed))

@@ -48,6 +48,7 @@ class Replies:
         if not text or (self._last == (text, not queued) and now_s - self._last_s < ECHO_S):
             return
         self._last, self._last_s = (text, queued), now_s
+        self._link.turns.answer(now_s)
         self._people.show(
             ChatLine(
                 id=uuid.uuid4().hex, kind=ChatLine.KIND_REPLY, text=text, outcome=causes.COMPLETED, code=causes.OK.code

@@ -61,7 +61,7 @@ class Session:
         self._reads = CameraReads(link, body, sight, self._measurements)
         self._replies = Replies(link, body, engines, people)
         self._dispatcher = Dispatcher(link, self._abilities, self._outbox, self._replies.hear, self._replies.hush)
-        self.conversation = Conversation(link, body, self.reporter, engines, people, self._halt, self.is_moving)
+        self.conversation = Conversation(link, body, self.reporter, engines, people, self.hear_stop, self.is_moving)
         self._heard_s = math.inf  # Since when an open stream has been silent.
         self._dialled_s = link.now_s
         self._shown, self._shown_s = BrainLink(), -math.inf
@@ -130,6 +130,11 @@ class Session:
         elif name == "visual-reads":
             for read in as_objects(fields.get("reads")):
                 self._reads.hear(read)
+
+    def hear_stop(self) -> None:
+        """A person's words have stopped the robot."""
+        self._dispatcher.hear_persons_stop()
+        self._replies.hush()
 
     def hear_replies(self, event: Event) -> None:
         self._replies.hear_queue(self.read(event) or {})

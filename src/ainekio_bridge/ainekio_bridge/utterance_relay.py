@@ -27,7 +27,7 @@ UNANSWERED = causes.UNCONFIRMED.about(what="MetaHuman's agent may have the utter
 class UtteranceRelay:
     def __init__(self, session: Session, body: Body, people: People, send: Callable[[bytes], None]) -> None:
         self._link = session.link
-        self._is_moving = session.is_moving
+        self._is_moving, self._on_stop = session.is_moving, session.hear_stop
         self._body = body
         self._reporter = session.reporter
         self._people = people
@@ -35,6 +35,7 @@ class UtteranceRelay:
         self._ids = RecentIds()
         self._others_stops = OthersStops(session.link)
         self._unsent: dict[str, float] = {}  # Until its still has come: when each ended.
+        self._ready: list[tuple[Heard, float]] = []  # Until the stop that it caused has landed.
         self._pending: dict[str, tuple[ChatLine, float]] = {}
 
     def hear_utterance(self, utterance: Utterance) -> None:
@@ -44,12 +45,31 @@ class UtteranceRelay:
         self._unsent[utterance.id] = self._link.now_s - age_s
         if self._link.connected and self._is_moving():
             self._others_stops.stop(self._body)
+            self._on_stop()
             self._people.inform(HALTED)
 
     def hear_still(self, heard: Heard) -> None:
         self.hear_utterance(heard.utterance)
-        if (ended_s := self._unsent.pop(heard.id, None)) is None:
-            return
+        if (ended_s := self._unsent.pop(heard.id, None)) is not None:
+            self._ready.append((heard, ended_s))
+
+    def hear_result(self, fields: Json) -> None:
+        why = plain(as_text(fields.get("message"))[:256])
+        id, taken = as_text(fields.get("utteranceId")), fields.get("status") == "completed"
+        if not taken:
+            self._link.turns.withdraw(id)
+        self._end(id, TAKEN if taken else causes.NO_TRANSCRIPT.about(why=why))
+
+    def step(self) -> None:
+        now_s = self._link.now_s
+        self._others_stops.step(self._body.view())
+        self._unsent = {id: ended_s for id, ended_s in self._unsent.items() if now_s - ended_s < LIFE_S}
+        for id in [id for id, (_, ended_s) in self._pending.items() if now_s - ended_s > 2 * LIFE_S]:
+            self._end(id, UNANSWERED)
+        while self._ready and self._others_stops.settled:
+            self._try_to_relay(*self._ready.pop(0))
+
+    def _try_to_relay(self, heard: Heard, ended_s: float) -> None:
         link, line = self._link, ChatLine(stamp=heard.utterance.stamp, id=heard.id, kind=ChatLine.KIND_HEARD)
         if heard.utterance.ending != Utterance.ENDING_SILENCE:  # Part of a sentence can mean the opposite of the whole.
             self._show(line, causes.CUT_SHORT.about(ending=heard.utterance.ending))
@@ -62,18 +82,6 @@ class UtteranceRelay:
         else:
             self._pending[heard.id] = line, ended_s
             self._relay(heard, ended_s)
-
-    def hear_result(self, fields: Json) -> None:
-        why = plain(as_text(fields.get("message"))[:256])
-        taken = fields.get("status") == "completed"
-        self._end(as_text(fields.get("utteranceId")), TAKEN if taken else causes.NO_TRANSCRIPT.about(why=why))
-
-    def step(self) -> None:
-        now_s = self._link.now_s
-        self._others_stops.step(self._body.view())
-        self._unsent = {id: ended_s for id, ended_s in self._unsent.items() if now_s - ended_s < LIFE_S}
-        for id in [id for id, (_, ended_s) in self._pending.items() if now_s - ended_s > 2 * LIFE_S]:
-            self._end(id, UNANSWERED)
 
     def _relay(self, heard: Heard, ended_s: float) -> None:
         """The agent posts the words under the id of the last observation, and MetaHuman takes each id only once.
@@ -94,6 +102,7 @@ class UtteranceRelay:
                 return
             times = link.timestamp(age_s + length_s), link.timestamp(age_s)
             self._send(gateway_messages.utterance_packet(heard.utterance, link.session_id, epoch, *times))
+            link.turns.ask(heard.id, link.now_s)
             link.spend()
 
         link, epoch = self._link, self._body.view().epoch

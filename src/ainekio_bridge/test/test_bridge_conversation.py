@@ -163,6 +163,7 @@ def test_a_persons_stop_halts_the_brains_walk_without_waiting_for_the_model(brid
     bridge.run()
     say(bridge, "please stop")
     assert (bridge.cancelled, bridge.texts()) == ([walk_id], [("please stop", Outcome.RAN)])
+    assert bridge.codes(walk_id) == ["stopped"]
 
 
 @pytest.mark.parametrize("ending", ["mid_sentence", "speech"])

@@ -156,6 +156,20 @@ def test_each_utterance_runs_the_model_once_and_one_in_mid_walk_stops_the_robot(
 
 
 @every_dialect
+def test_an_utterance_that_was_relayed_before_a_stop_moves_nothing_after_it(play, dialect):
+    async def scenario(robot, brain, agent):
+        agent.transcripts.append("walk")
+        utter(robot, "first")
+        await until(lambda: robot.lines)
+        robot.stop()
+        walk_id = brain.send(dialect.motion("walk"), SESSION)
+        assert await until(lambda: outcomes(brain, walk_id)) == ["cancelled"]
+        assert robot.orders == []
+
+    play(scenario, dialect)
+
+
+@every_dialect
 def test_an_utterance_that_a_stop_follows_is_not_relayed(play, dialect):
     async def scenario(robot, brain, agent):
         await until(lambda: robot.links[-1].connected)

@@ -27,7 +27,7 @@ class Walker(SteppedBridge):
     """It turns and walks a tenth less than it is asked to, and sees a ball."""
 
     def __init__(self, folder):
-        self.ball, self._legs = (0.9, 0.15), {}
+        self.ball, self.leg_s, self._legs = (0.9, 0.15), 1, {}
         super().__init__(folder, TODAY)
 
     @property
@@ -39,7 +39,7 @@ class Walker(SteppedBridge):
 
     def start(self, id, order, done):
         super().start(id, order, done)
-        self._legs[id] = order, self.steady_s() + (order.kind is Kind.MOTION)
+        self._legs[id] = order, self.steady_s() + self.leg_s * (order.kind is Kind.MOTION)
 
     def run(self, seconds=0.5):
         for _ in range(round(seconds * 20)):
@@ -163,7 +163,9 @@ def toward(walker, kind):
     return walker.set_task({"kind": kind, "target": walker.selected(), "proximity": proximity})
 
 
-def test_a_selected_thing_is_approached_until_it_looks_big_enough(walker):
+@pytest.mark.parametrize("leg_s", [1, 12])
+def test_a_selected_thing_is_approached_until_it_looks_big_enough(walker, leg_s):
+    walker.leg_s = leg_s
     assert walker.ending(toward(walker, "approach")) == ("reached", "ok")
     assert Box.around(walker.where()).height == pytest.approx(0.25, abs=0.03)
 

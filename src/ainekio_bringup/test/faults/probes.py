@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from urllib.parse import urlsplit
 
+from ainekio_bridge.faults import ASKED_BEFORE_STOP
+
 from waiting import PATIENCE_S
 
 from . import arena
@@ -32,6 +34,8 @@ def the_brain_moves_and_sees(rig: Rig) -> bool:
     command, cycles = arena.short_motion(rig.wait_for_rest())
     action_id = rig.send({"type": "requestMotion", "description": command, "units": cycles})
     answer = rig.wait_for_answer(action_id, Kind.OBSERVATION)
+    if ASKED_BEFORE_STOP.message in answer.content:  # It tells a person to ask again.
+        the_brain_hears(rig)
     return answer.outcome == "completed" and answer.picture is not None
 
 
