@@ -77,6 +77,7 @@ def utter(robot, id):
     samples = np.zeros(8001, np.int16).tolist()
     utterance = Utterance(stamp=stamp(time.time() - 1), id=id, samples=samples, ending=Utterance.ENDING_SILENCE)
     robot.shell.ears.hear_still(Heard(utterance, None))
+    robot.shell.step()
 
 
 @every_dialect

@@ -6,7 +6,7 @@ from ainekio_bridge import turns
 from ainekio_bridge.actions import Kind
 from ainekio_bridge.ports import Route
 from metahuman_standin import SNAPSHOT, TODAY
-from stepped_bridge import DOWN, WALK, SteppedBridge
+from stepped_bridge import DOWN, SESSION, WALK, SteppedBridge
 
 THINKING_S = 5
 
@@ -37,7 +37,7 @@ STOPS = {
     "pressed": SteppedBridge.stop,
     "typed": lambda bridge: bridge.type("stop"),
     "spoken": lambda bridge: bridge.utter("Stop!", "own"),
-    "pressed in MetaHuman": lambda bridge: bridge.server.emergency_stop(),
+    "pressed in MetaHuman": lambda bridge: bridge.finish(bridge.server.emergency_stop()[0]["id"]),
 }
 
 
@@ -137,5 +137,5 @@ def test_a_stop_leaves_the_brain_its_words_and_its_camera(bridge):
     bridge.type("walk")
     bridge.stop()
     replies(bridge)
-    bridge.do({"type": "captureImage"})
+    bridge.finish(bridge.server.enqueue({"type": "captureImage"}, SESSION)["id"])
     assert Kind.CAPTURE in bridge.kinds()

@@ -7,7 +7,6 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from ainekio_bridge.faults import ASKED_BEFORE_STOP
-
 from waiting import PATIENCE_S
 
 from . import arena
