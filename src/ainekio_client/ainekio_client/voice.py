@@ -125,7 +125,7 @@ class Voice:
         if result.completed:  # A mute may be urgent, so only now check that the body has a microphone.
             wait_for(lambda: self._requests.safety.message is not None, STATE_S)
         if (state := self._requests.safety.message) and not state.capabilities.microphone:
-            return causes.MISSING_PART.about(part="microphone").result(result.id, result.command)
+            return causes.NOTHING_TO_MUTE.result(result.id, result.command)
         return result
 
     def unmute(self) -> Result:

@@ -60,6 +60,9 @@ NOT_FENCED = Cause("outside_fence", REJECTED, "The parameter fence_m is set, and
 MALFORMED = Cause("malformed", REJECTED, "The request is malformed: {why}. Correct it, and send it again.")
 UNSUPPORTED = Cause("unsupported", REJECTED, "This robot does not support {what}. Use one of: {supported}.")
 MISSING_PART = Cause("missing_part", REJECTED, "This body has no {part}. Ask for something that needs none.")
+NOTHING_TO_MUTE = Cause(
+    MISSING_PART.code, REJECTED, "This body has no microphone. The mute is kept for one that has, until it is cleared."
+)
 NO_STRIDE = Cause(
     "missing_part", REJECTED, "This body has no legs, and counts no metres or degrees. Ask for units or seconds."
 )
