@@ -69,8 +69,10 @@ def test_a_stream_that_goes_on_through_a_stop_moves_nothing_until_it_has_itself_
         idle.publish(Twist())
         running.pose(after_ticks=40)
         assert running.assert_comes_to_stand().sequence == sequence
+        sent = []
+        running.node.create_subscription(Twist, "cmd_vel", sent.append, 10)
         twist.linear.x = 0.0
-        running.pose(after_ticks=20)
+        until(lambda: sent.count(Twist()) >= 4)
         twist.linear.x = -0.1
         running.wait_until_walking()
     running.assert_comes_to_stand()
