@@ -39,12 +39,23 @@ def frozen(pid, then_for_s=0.0):
     """Suspend a process during the block, and for so much longer by the host's clock: a busy simulator's can lag."""
     os.kill(pid, signal.SIGSTOP)
     try:
+        wait_until_suspended(pid)
         yield
         thaw_s = time.monotonic() + then_for_s
         until(lambda: time.monotonic() > thaw_s)
     finally:
         with suppress(ProcessLookupError):  # The watchdog has replaced it.
             os.kill(pid, signal.SIGCONT)
+
+
+def wait_until_suspended(pid):
+    """On a busy machine, its other threads run on until the one that takes the signal has its turn."""
+
+    def is_suspended():
+        with suppress(FileNotFoundError, ProcessLookupError):  # A thread has just ended.
+            return all(") T " in (thread / "stat").read_text() for thread in Path(f"/proc/{pid}/task").iterdir())
+
+    until(is_suspended)
 
 
 def distance_m(one, other):

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import pytest
 from rclpy.action import ActionClient
@@ -16,7 +15,7 @@ from ainekio_common.requests.ordering import Requests
 from ainekio_motion.arbiter import MAX_REQUEST_AGE_S
 from ainekio_msgs.action import Perform
 from ainekio_msgs.msg import BodyStatus
-from live import AINEKIO, frozen
+from live import AINEKIO, frozen, wait_until_suspended
 from waiting import PATIENCE_S, until
 
 
@@ -107,9 +106,9 @@ def test_an_estop_holds_through_a_reboot_and_a_restart_until_it_is_cleared(live)
 
 
 def test_an_estop_that_could_not_be_delivered_survives_a_restart_of_both_ends(live):
-    threads = Path(f"/proc/{live.up().signal('sim', signal.SIGSTOP)}/task")
+    sim = live.up().signal("sim", signal.SIGSTOP)
     try:
-        until(lambda: all(") T " in (thread / "stat").read_text() for thread in threads.iterdir()))
+        wait_until_suspended(sim)
         assert live.robot.estop().code == "unconfirmed"
         live.signal("control")
     finally:
