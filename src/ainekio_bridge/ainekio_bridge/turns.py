@@ -29,7 +29,7 @@ class Turns:
         self._forget(now_s)
         if self._unanswered and now_s - self._answered_s > ONE_ANSWER_S:
             self._asked_s, self._answered_s = self._unanswered.pop(next(iter(self._unanswered))), now_s
-        return self._asked_s if now_s - self._asked_s < LIFE_S else now_s
+        return self._asked_s if now_s - self._asked_s < LIFE_S else min(self._unanswered.values(), default=now_s)
 
     def _forget(self, now_s: float) -> None:
         self._unanswered = {id: asked_s for id, asked_s in self._unanswered.items() if now_s - asked_s < LIFE_S}

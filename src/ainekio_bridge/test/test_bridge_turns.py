@@ -133,6 +133,13 @@ def test_the_brain_may_move_of_its_own_accord_once_the_line_is_old(bridge):
     assert [walks(bridge), walks(bridge)] == [False, True]
 
 
+def test_an_answer_that_outlasts_its_line_is_put_down_to_the_next():
+    asked = turns.Turns()
+    asked.ask("first", 0)
+    asked.ask("second", 50)
+    assert [asked.answer(turns.LIFE_S - 1), asked.answer(turns.LIFE_S + 1)] == [0, 50]
+
+
 def test_a_stop_leaves_the_brain_its_words_and_its_camera(bridge):
     bridge.type("walk")
     bridge.stop()
