@@ -90,8 +90,7 @@ class Dispatcher:
             self._refuse(Action(action_id, "", action_id), faults.CANCELLED_UNSEEN)
 
     def hear_persons_stop(self) -> None:
-        """It counts from now, since the safety state shows it only later."""
-        self._others_stops.stopped_s = self._link.now_s
+        self._others_stops.note_stop()
         self.halt(causes.STOPPED)
 
     def halt(self, cause: Cause = causes.WITHDRAWN) -> None:
@@ -138,7 +137,7 @@ class Dispatcher:
             return False
         self._others_stops.own_stop_began()
         if actions.is_emergency_stop(fields):  # A person pressed it, and the model may still be thinking.
-            self._others_stops.stopped_s = self._link.now_s
+            self._others_stops.note_stop()
         else:
             self._link.turns.answer(self._link.now_s)
         if action and self._outbox.room > 0:

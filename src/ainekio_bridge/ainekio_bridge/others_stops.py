@@ -29,6 +29,10 @@ class OthersStops:
         """Whether its own stops have landed. A line that went before one had would pass for older than the stop."""
         return not self._own
 
+    def note_stop(self) -> None:
+        """Count a person's stop from now. The safety state would show it only later, or as the sender's own."""
+        self.stopped_s = self._link.now_s
+
     def stop(self, body: Body) -> None:
         self.own_stop_began()
         body.start(uuid.uuid4().hex, Order(Kind.STOP), lambda result: self.own_stop_ended(result.completed))
